@@ -1,0 +1,6 @@
+replicheck_library(cli DEPENDS
+  replicheck_program
+)
+
+add_executable(replicheck main.cc)
+target_link_libraries(replicheck PRIVATE replicheck_cli)

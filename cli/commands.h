@@ -1,0 +1,11 @@
+// The commands of replicheck. Each is defined in the file of its name.
+
+#pragma once
+
+#include "program/command.h"
+
+namespace replicheck {
+
+Program Replicheck();
+
+}  // namespace replicheck

@@ -1,0 +1,42 @@
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+if(REPLICHECK_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(REPLICHECK_SANITIZE)
+  add_compile_options(-fsanitize=${REPLICHECK_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${REPLICHECK_SANITIZE})
+endif()
+
+# replicheck_library(NAME [HOT] [DEPENDS target...])
+# Builds the current folder's .cc files as replicheck_NAME. HOT code runs once for each state, so
+# it is optimised in every configuration; the rest is built for a short compile time.
+function(replicheck_library name)
+  cmake_parse_arguments(arg "HOT" "" "DEPENDS" ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS *.cc)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
+  set(target replicheck_${name})
+  add_library(${target} STATIC ${sources})
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target} PUBLIC
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/replicheck>)
+  target_link_libraries(${target} PUBLIC ${arg_DEPENDS})
+  if(arg_HOT AND NOT REPLICHECK_SANITIZE)
+    target_compile_options(${target} PRIVATE -O3)
+  elseif(CMAKE_BUILD_TYPE STREQUAL "Release")
+    target_compile_options(${target} PRIVATE -O1)
+  endif()
+endfunction()
+
+# replicheck_tests(NAME [DEPENDS target...])
+# Builds the current folder's .cc files as the GoogleTest program NAME_tests.
+function(replicheck_tests name)
+  cmake_parse_arguments(arg "" "" "DEPENDS" ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS *.cc)
+  set(target ${name}_tests)
+  add_executable(${target} ${sources})
+  target_compile_options(${target} PRIVATE -O0)
+  target_compile_definitions(${target} PRIVATE REPLICHECK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${target} PRIVATE ${arg_DEPENDS} GTest::gmock GTest::gtest_main)
+  add_test(NAME ${name} COMMAND ${target} --gtest_brief=1)
+endfunction()

@@ -1,0 +1,127 @@
+#include "program/command.h"
+
+#include <CLI/CLI.hpp>
+#include <iostream>
+#include <map>
+
+#include "absl/strings/str_split.h"
+#include "text/status.h"
+#include "text/words.h"
+
+namespace replicheck {
+namespace {
+
+constexpr const char* kOperands = "operands";
+
+std::vector<std::string> WordsOf(const Command& command) {
+  return absl::StrSplit(command.name, ' ', absl::SkipEmpty());
+}
+
+CLI::App* Declare(const Command& command, CLI::App& root) {
+  CLI::App* app = &root;
+  for (const std::string& word : WordsOf(command)) {
+    const auto known = app->get_subcommands([&](CLI::App* a) { return a->get_name() == word; });
+    if (app != &root) {
+      const std::string listed = app->get_description();
+      app->description(listed.empty() ? "Commands: " + word : absl::StrCat(listed, ", ", word));
+    }
+    app->require_subcommand(0, 1);
+    app = known.empty() ? app->add_subcommand(word) : known.front();
+  }
+  app->description(command.summary)->footer(command.footer);
+  if (command.most_operands != 0) {
+    app->add_option(kOperands)
+        ->type_name(command.operand_name)
+        ->expected(0, -1)
+        ->allow_extra_args();
+  }
+  for (const OptionSpec& spec : command.options) {
+    CLI::Option* option = spec.value_name.empty()
+                              ? app->add_flag("--" + spec.name)
+                              : app->add_option("--" + spec.name)->type_name(spec.value_name);
+    option->description(spec.help)->group(spec.group)->take_all();
+  }
+  return app;
+}
+
+absl::StatusOr<Invocation> Collect(const Command& command, const CLI::App& app) {
+  Invocation invocation;
+  std::vector<std::string> names;
+  for (const OptionSpec& spec : command.options) {
+    names.push_back("--" + spec.name);
+    for (const std::string& text : app.get_option(names.back())->results()) {
+      const std::string value = spec.value_name.empty() && text.empty() ? "true" : text;
+      if (!spec.repeatable) invocation.options.Erase(spec.name);
+      invocation.options.Add(spec.name, value);
+    }
+  }
+  if (const std::vector<std::string> extras = app.remaining(); !extras.empty()) {
+    const std::string word = extras.front().substr(0, extras.front().find('='));
+    return BadInput(word.starts_with("-") ? "unknown option '" : "unexpected argument '",
+                    Printable(word), "'", DidYouMean(word, names),
+                    "; --help lists what is allowed");
+  }
+  if (command.most_operands != 0) invocation.operands = app.get_option(kOperands)->results();
+  const int count = static_cast<int>(invocation.operands.size());
+  if (count < command.least_operands)
+    return BadInput(command.name, " needs ", command.operand_name);
+  if (command.most_operands != Command::kAnyNumber && count > command.most_operands) {
+    return BadInput("unexpected argument '", Printable(invocation.operands.back()),
+                    "': ", command.name, " takes one ", command.operand_name);
+  }
+  return invocation;
+}
+
+absl::StatusOr<ExitCode> Dispatch(const Program& program, int argc, const char* const* argv) {
+  CLI::App root(program.summary, program.name);
+  root.allow_extras()->footer(program.footer);
+  root.set_version_flag("--version", program.name + " " REPLICHECK_VERSION);
+  root.get_formatter()->column_width(34);
+  std::vector<CLI::App*> apps;
+  std::vector<std::string> names;
+  for (const Command& command : program.commands) {
+    apps.push_back(Declare(command, root));
+    names.push_back(command.name);
+  }
+  try {
+    root.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    root.exit(request);
+    return ExitCode::kPass;
+  } catch (const CLI::ParseError& error) {
+    return BadInput(Printable(error.what()));
+  }
+  for (std::size_t i = 0; i < apps.size(); ++i) {
+    if (!apps[i]->parsed()) continue;
+    if (apps[i] != &root && root.remaining_size(true) > apps[i]->remaining_size()) {
+      return BadInput("unexpected argument '", Printable(root.remaining(true).front()),
+                      "'; options go after the command");
+    }
+    ASSIGN_OR_RETURN(const Invocation invocation, Collect(program.commands[i], *apps[i]));
+    return program.commands[i].run(invocation);
+  }
+  const std::vector<std::string> extras = root.remaining(true);
+  return BadInput(extras.empty() ? "name a command"
+                                 : absl::StrCat("unknown command '", Printable(extras.front()), "'",
+                                                DidYouMean(extras.front(), names)),
+                  "; the commands are ", Listed(names));
+}
+
+}  // namespace
+
+int RunProgram(const Program& program, int argc, const char* const* argv) {
+  absl::StatusOr<ExitCode> outcome;
+  try {
+    outcome = Dispatch(program, argc, argv);
+  } catch (const std::exception& error) {
+    outcome = absl::InternalError(error.what());
+  }
+  if (outcome.ok() && !std::cout.flush()) outcome = BadInput("cannot write to standard output");
+  if (outcome.ok()) return static_cast<int>(*outcome);
+  const bool internal = absl::IsInternal(outcome.status());
+  std::cerr << program.name << (internal ? ": internal error: " : ": ")
+            << outcome.status().message() << "\n";
+  return static_cast<int>(internal ? ExitCode::kInternal : ExitCode::kBadInput);
+}
+
+}  // namespace replicheck

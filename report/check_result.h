@@ -1,0 +1,55 @@
+// What a check established.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "checker/trace.h"
+
+namespace replicheck {
+
+enum class Verdict { kHolds, kViolated, kIncomplete };
+
+// "holds", "violated" or "incomplete".
+std::string VerdictName(Verdict verdict);
+
+struct PropertyResult {
+  std::string name;
+  std::string meaning;
+  // A goal holds when a run reaches it, and then has a trace. It is violated when none can.
+  bool is_goal = false;
+  Verdict verdict = Verdict::kIncomplete;
+  // No run with this many faults or fewer breaks the property, or reaches the goal.
+  std::optional<int> clear_up_to_faults;
+  std::optional<Trace> trace;
+};
+
+struct ActionCount {
+  std::string action;
+  std::uint64_t fired = 0;
+};
+
+struct CheckResult {
+  std::string model;
+  std::vector<Setting> settings;
+  std::string bounds;  // In words: "3 replicas, 2 writes, at most 1 kill".
+  std::vector<PropertyResult> properties;
+  std::uint64_t states = 0;
+  std::uint64_t transitions = 0;
+  int depth = 0;
+  double seconds = 0;
+  std::uint64_t peak_memory_bytes = 0;
+  bool explored_everything = false;
+  std::string stopped_by;  // Why the search was cut short, such as "the time limit"; or empty.
+  std::vector<ActionCount> actions;
+  std::vector<std::string> warnings;  // What weakens a pass. Shown prominently.
+  std::vector<std::string> notes;     // How the search was done.
+
+  // Violated if any property is; otherwise incomplete if any property is.
+  Verdict verdict() const;
+};
+
+}  // namespace replicheck

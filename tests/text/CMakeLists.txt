@@ -1,0 +1,1 @@
+replicheck_tests(text DEPENDS replicheck_test_support)

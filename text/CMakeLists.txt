@@ -1,0 +1,1 @@
+replicheck_library(text DEPENDS absl::status absl::statusor absl::strings absl::str_format absl::time)

@@ -1,0 +1,30 @@
+// Small pieces of English for messages.
+
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace replicheck {
+
+// "9,985,570".
+std::string WithCommas(std::uint64_t number);
+
+// "1 kill", "2 kills", "2 power losses".
+std::string Counted(std::uint64_t number, const std::string& noun);
+
+// "a", "a and b", "a, b and c".
+std::string Listed(const std::vector<std::string>& items, const std::string& conjunction = "and");
+
+// "512 KiB", "1.5 GiB".
+std::string ByteSize(std::uint64_t bytes);
+
+// " (did you mean 'x'?)" for the candidate nearest to `word`, or nothing if none is near.
+std::string DidYouMean(const std::string& word, const std::vector<std::string>& candidates);
+
+// `text` with control characters and bytes that are not UTF-8 spelt out, so that it is safe on a
+// terminal and stays on one line.
+std::string Printable(const std::string& text);
+
+}  // namespace replicheck
