@@ -1,0 +1,2 @@
+replicheck_tests(cli DEPENDS replicheck_test_support nlohmann_json::nlohmann_json)
+add_dependencies(cli_tests replicheck)
