@@ -1,0 +1,153 @@
+#include "report/check_text.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "report/story.h"
+#include "report/trace_page.h"
+#include "text/words.h"
+
+namespace replicheck {
+namespace report {
+namespace {
+
+constexpr int kVerdictColumn = 13;
+
+Phrase Label(const std::string& text) { return {Padded(text + ":", 9), Tone::kStrong}; }
+
+bool IsSameRun(const Trace& a, const Trace& b) {
+  return a.loop_start == b.loop_start &&
+         std::ranges::equal(a.steps, b.steps, [](const Step& x, const Step& y) {
+           return x.action == y.action && x.arguments == y.arguments && x.text == y.text;
+         });
+}
+
+void PutTraces(const CheckResult& result, Page& page) {
+  std::vector<const Trace*> shown;
+  for (const PropertyResult& property : result.properties) {
+    if (!property.trace) continue;
+    const Trace& trace = *property.trace;
+    page.Gap();
+    PutHeadline(trace, page);
+    const auto same = std::ranges::find_if(shown, [&](auto* t) { return IsSameRun(*t, trace); });
+    if (same == shown.end()) {
+      PutSteps(trace, page);
+      shown.push_back(&trace);
+    } else {
+      page.Paragraph(Words("The run is the same as for " + (*same)->property + ", above."));
+      page.Gap();
+    }
+    PutEnding(trace, page);
+  }
+}
+
+void PutSearch(const CheckResult& result, Page& page) {
+  std::string figures =
+      absl::StrFormat("%s, %s, depth %d, %.1f s", Counted(result.states, "state"),
+                      Counted(result.transitions, "transition"), result.depth, result.seconds);
+  if (result.peak_memory_bytes > 0) figures += ", " + ByteSize(result.peak_memory_bytes);
+  figures += ".";
+  if (result.explored_everything) figures += " Every reachable state was explored.";
+  if (!result.stopped_by.empty()) figures += " Stopped by " + result.stopped_by + ".";
+  page.Hang(Label("Search"), Words(figures));
+  for (const std::string& note : result.notes) page.Hang(Label("Note"), Words(note));
+
+  // The counts show that a pass is not empty. They say little about a violation.
+  const bool all_violated =
+      std::ranges::all_of(result.properties, [](const auto& p) { return p.trace.has_value(); });
+  if (result.actions.empty() || (all_violated && !result.explored_everything)) return;
+  Line counts;
+  for (const ActionCount& count : result.actions) {
+    counts.push_back(
+        {absl::StrCat(count.action, " ", count.fired == 0 ? "never" : WithCommas(count.fired),
+                      &count == &result.actions.back() ? "" : ","),
+         count.fired == 0 ? Tone::kFaint : Tone::kPlain});
+  }
+  page.Hang(Label("Fired"), counts);
+}
+
+Phrase VerdictPhrase(const PropertyResult& property) {
+  if (property.verdict == Verdict::kIncomplete) return {"INCOMPLETE", Tone::kWarning};
+  if (property.verdict == Verdict::kHolds) {
+    return {property.is_goal ? "reached" : "holds", Tone::kGood};
+  }
+  return {property.is_goal ? "UNREACHABLE" : "VIOLATED", Tone::kBad};
+}
+
+// What is known beyond the verdict.
+std::string Finding(const PropertyResult& property) {
+  const std::string does = property.is_goal ? "reaches it" : "breaks it";
+  const int clear = property.clear_up_to_faults.value_or(-1);
+  const std::string clear_runs =
+      clear <= 0 ? "no run without faults " + does
+                 : absl::StrCat("no run with up to ", Counted(clear, "fault"), " ", does);
+  if (property.trace) return Extent(*property.trace) + (clear < 0 ? "" : "; " + clear_runs);
+  if (property.verdict != Verdict::kIncomplete) return "";
+  return clear < 0 ? "no run seen so far " + does : clear_runs + "; beyond that, unknown";
+}
+
+void PutVerdicts(const CheckResult& result, Page& page) {
+  for (const PropertyResult& property : result.properties) {
+    const Phrase verdict = VerdictPhrase(property);
+    const std::string finding = Finding(property);
+    page.Hang(
+        {Padded("  " + verdict.text, kVerdictColumn), verdict.tone},
+        Words(property.name, Tone::kStrong) + Words(finding.empty() ? "" : "(" + finding + ")"));
+    page.Paragraph(Words(property.meaning, Tone::kFaint), kVerdictColumn + 1);
+  }
+}
+
+Line Summary(const CheckResult& result) {
+  const std::string bounds = result.bounds.empty() ? "." : ": " + result.bounds + ".";
+  if (result.verdict() == Verdict::kIncomplete) {
+    return Words("INCOMPLETE.", Tone::kWarning) +
+           Words("No violation was found, but not every run was tried, so this is not a pass.");
+  }
+  std::vector<std::string> broken;
+  std::vector<std::string> unreachable;
+  for (const PropertyResult& property : result.properties) {
+    if (property.verdict != Verdict::kViolated) continue;
+    (property.is_goal ? unreachable : broken).push_back(property.name);
+  }
+  if (!broken.empty()) {
+    return Words("FAIL.", Tone::kBad) +
+           Words(Listed(broken) + (broken.size() == 1 ? " is" : " are") + " violated.");
+  }
+  if (!unreachable.empty()) {
+    return Words("FAIL.", Tone::kBad) +
+           Words("No run reaches " + Listed(unreachable, "or") + " within these bounds" + bounds);
+  }
+  const bool only_goals = std::ranges::all_of(result.properties, &PropertyResult::is_goal);
+  return Words("PASS.", Tone::kGood) +
+         Words(only_goals ? "Every goal was reached."
+                          : "Everything asked holds within these bounds" + bounds);
+}
+
+void PutCheck(const CheckResult& result, Page& page) {
+  page.Hang(Label("Model"), Words(result.model));
+  if (!result.settings.empty()) page.Hang(Label("Settings"), SettingPhrases(result.settings));
+  if (!result.bounds.empty()) page.Hang(Label("Bounds"), Words(result.bounds));
+  PutTraces(result, page);
+  page.Gap();
+  page.Rule("Result", Tone::kStrong);
+  PutSearch(result, page);
+  page.Gap();
+  PutVerdicts(result, page);
+  page.Gap();
+  for (const std::string& warning : result.warnings) {
+    page.Hang({"WARNING:", Tone::kWarning}, Words(warning, Tone::kWarning));
+  }
+  page.Paragraph(Summary(result));
+}
+
+}  // namespace
+}  // namespace report
+
+std::string CheckText(const CheckResult& result, const TextStyle& style) {
+  report::Page page(style);
+  report::PutCheck(result, page);
+  return page.text();
+}
+
+}  // namespace replicheck

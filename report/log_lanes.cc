@@ -1,0 +1,153 @@
+#include "report/log_lanes.h"
+
+#include <algorithm>
+#include <array>
+
+#include "absl/strings/str_cat.h"
+#include "report/story.h"
+
+namespace replicheck::report {
+namespace {
+
+constexpr int kNarrowestLane = 15;
+constexpr int kWidestLane = 44;
+constexpr int kLaneFrame = 3;  // The bar and the spaces around it.
+
+// Each part starts on the same row in all lanes, so that they can be compared at a glance.
+enum LanePart { kHeading, kRecords, kEnds, kRemoved, kLaneParts };
+
+struct TextLane {
+  bool changed = false;
+  std::array<std::vector<Line>, kLaneParts> parts;
+};
+
+bool LaneChanges(const Party& before, const Party& party) {
+  return party.log && (before.log != party.log || BadgesOf(before) != BadgesOf(party));
+}
+
+std::vector<Line> LaneHeading(const Party& before, const Party& party, Tone tone, int width) {
+  const std::vector<std::string> old = BadgesOf(before);
+  const std::vector<std::string> names = BadgesOf(party);
+  const Line name = {{party.name + (names.empty() ? "" : ":"), tone}};
+  Line badges;
+  for (const std::string& badge : names) {
+    const bool is_new = std::ranges::count(old, badge) == 0;
+    badges.push_back(
+        {badge + (&badge == &names.back() ? "" : ","), is_new ? Tone::kChanged : tone});
+  }
+  if (Columns(name + badges) <= width || width > 2 * kNarrowestLane - 8) {
+    return Wrap(name + badges, width);
+  }
+  std::vector<Line> lines = Wrap(name, width);
+  for (const Line& line : Wrap(badges, width)) lines.push_back(line);
+  return lines;
+}
+
+Phrase LogEnd(const char* name, std::int64_t before, std::int64_t now, Tone tone) {
+  if (before == now) return {absl::StrCat(name, " ", now), tone};
+  return {absl::StrCat(name, " ", before, "→", now), Tone::kChanged};
+}
+
+TextLane LayOutLane(const Party& before, const Party& party, const LogView& log, Tone tone,
+                    int width) {
+  Line records;
+  for (const Cell& cell : log.cells) {
+    const bool added = !HasCell(before, cell);
+    const Tone unmarked = added ? Tone::kChanged : tone;
+    records.push_back({(added ? "+" : "") + CellText(cell),
+                       cell.mark == Cell::Mark::kNone ? unmarked : Tone::kBad});
+  }
+  if (records.empty()) records.push_back({"(empty)", tone});
+
+  const LogView& old = before.log ? *before.log : log;
+  Line ends = {LogEnd("LEO", old.leo, log.leo, tone)};
+  if (log.hw) ends.push_back(LogEnd("HW", old.hw.value_or(*log.hw), *log.hw, tone));
+
+  Line removed;
+  for (const Cell& cell : RemovedCells(before, party)) {
+    if (removed.empty()) removed.push_back({"REMOVED", Tone::kWarning});
+    removed.push_back({CellText(cell), cell.mark == Cell::Mark::kNone ? tone : Tone::kBad});
+  }
+  return {.changed = LaneChanges(before, party),
+          .parts = {LaneHeading(before, party, tone, width), Wrap(records, width),
+                    Wrap(ends, width), Wrap(removed, width)}};
+}
+
+void PutLaneRow(const std::vector<TextLane>& lanes, int indent, int width, Page& page) {
+  for (int part = 0; part < kLaneParts; ++part) {
+    std::size_t height = 0;
+    for (const TextLane& lane : lanes) height = std::max(height, lane.parts[part].size());
+    for (std::size_t row = 0; row < height; ++row) {
+      Line line = {{Padded("", indent - 1)}};
+      for (const TextLane& lane : lanes) {
+        line.push_back(lane.changed ? Phrase{"┃", Tone::kChanged} : Phrase{"┆", Tone::kFaint});
+        const Line content = row < lane.parts[part].size() ? lane.parts[part][row] : Line{{}};
+        line = line + content;
+        if (const int spare = width - Columns(content); spare > 0) {
+          line.push_back({Padded("", spare - 1)});
+        }
+      }
+      page.Put(line);
+    }
+  }
+}
+
+}  // namespace
+
+std::string CellText(const Cell& cell) {
+  const std::string text = cell.span > 1 ? OffsetsOf(cell) : OffsetsOf(cell) + ":" + cell.label;
+  if (cell.mark == Cell::Mark::kLost) return "[" + text + "]";
+  return cell.mark == Cell::Mark::kDiffers ? "<" + text + ">" : text;
+}
+
+bool LanesChange(const Trace& trace, int number) {
+  const Snapshot& state = StateAfter(trace, number);
+  for (std::size_t i = 0; i < state.size(); ++i) {
+    if (LaneChanges(PartyBefore(trace, number, i), state[i])) return true;
+  }
+  return false;
+}
+
+void PutLogLanes(const Trace& trace, int number, int indent, Page& page) {
+  const Snapshot& state = StateAfter(trace, number);
+  const int count =
+      static_cast<int>(std::ranges::count_if(state, [](auto& p) { return p.log.has_value(); }));
+  if (count == 0) return;
+  const int room = page.width() - indent + 1;
+  const int most_abreast = std::max(1, room / (kNarrowestLane + kLaneFrame));
+  const int rows = (count + most_abreast - 1) / most_abreast;
+  const int abreast = (count + rows - 1) / rows;
+  const int width = std::min(kWidestLane, room / abreast - kLaneFrame);
+  const bool any_change = LanesChange(trace, number);
+
+  std::vector<TextLane> lanes;
+  int remaining = count;
+  for (std::size_t i = 0; i < state.size(); ++i) {
+    const Party& party = state[i];
+    if (!party.log) continue;
+    const Party& before = PartyBefore(trace, number, i);
+    const Tone tone = any_change && !LaneChanges(before, party) ? Tone::kFaint : Tone::kPlain;
+    lanes.push_back(LayOutLane(before, party, *party.log, tone, width));
+    if (--remaining > 0 && std::ssize(lanes) < abreast) continue;
+    PutLaneRow(lanes, indent, width, page);
+    lanes.clear();
+  }
+}
+
+Line LanesLegend(const Trace& trace) {
+  if (std::ranges::none_of(trace.start, [](const Party& p) { return p.log.has_value(); }))
+    return {};
+  Line legend = Words(
+      "Logs list offset:record. LEO is the next offset to be written; consumers read below HW. "
+      "┃ marks a log that the step changed, + a new record.",
+      Tone::kFaint);
+  if (UsesMark(trace, Cell::Mark::kLost)) {
+    legend.push_back({"[Square brackets] mark a record that ends up lost.", Tone::kFaint});
+  }
+  if (UsesMark(trace, Cell::Mark::kDiffers)) {
+    legend.push_back({"<Angle brackets> mark records that differ at one offset.", Tone::kFaint});
+  }
+  return legend;
+}
+
+}  // namespace replicheck::report

@@ -1,0 +1,61 @@
+// The words and comparisons that every view of a trace shares.
+
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "checker/trace.h"
+
+namespace replicheck::report {
+
+int StepCount(const Trace& trace);
+
+// The state after `number` steps: 0 is the start.
+const Snapshot& StateAfter(const Trace& trace, int number);
+
+// The party at `index` as it was before step `number`. It is its own past at the start.
+const Party& PartyBefore(const Trace& trace, int number, std::size_t index);
+
+// The index of the party of that name.
+std::optional<int> LaneOf(const Trace& trace, const std::string& name);
+
+// The number of the first step that repeats, if the trace is a lasso.
+std::optional<int> FirstRepeatingStep(const Trace& trace);
+
+// As in JSON: "violation", "goal", "lasso", "dead-end" or "random-run".
+std::string KindName(Trace::Kind kind);
+
+// "acked-durability is violated".
+std::string Headline(const Trace& trace);
+// "12 steps, 1 fault".
+std::string Extent(const Trace& trace);
+// "acked-durability demands: ...", or nothing.
+std::string Demand(const Trace& trace);
+// "Steps 8 to 10 repeat for ever", or nothing.
+std::string LoopTitle(const Trace& trace);
+// "What went wrong".
+std::string EndingTitle(const Trace& trace);
+// How the run ends, then the model's conclusion.
+std::vector<std::string> Ending(const Trace& trace);
+// "--acks all", quoted so that a shell reads it back.
+std::string SettingText(const Setting& setting);
+
+// "3", "yes", "{1, 2}".
+std::string ValueText(const Fact& fact);
+// "epoch 3", or "epoch 2→3" if it has changed.
+std::string FactText(const Fact& fact, const Party& before);
+bool HasChanged(const Fact& fact, const Party& before);
+
+// The badges, with "down" for a party that is not up.
+std::vector<std::string> BadgesOf(const Party& party);
+// "12", or "0-11".
+std::string OffsetsOf(const Cell& cell);
+// Whether the log has this entry, however it is marked.
+bool HasCell(const Party& party, const Cell& cell);
+std::vector<Cell> RemovedCells(const Party& before, const Party& after);
+// Whether any entry of the trace is so marked.
+bool UsesMark(const Trace& trace, Cell::Mark mark);
+
+}  // namespace replicheck::report
