@@ -1,5 +1,6 @@
 replicheck_library(cli DEPENDS
   replicheck_program
+  replicheck_report
 )
 
 add_executable(replicheck main.cc)

@@ -9,6 +9,8 @@ Program Replicheck() {
       .footer =
           "Exit codes: 0 everything holds, 1 a violation, 2 bad usage or input, 3 the search did\n"
           "not finish, 4 an internal error."};
+  program.commands.push_back(TraceShowCommand());
+  program.commands.push_back(TraceExportCommand());
   return program;
 }
 

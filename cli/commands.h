@@ -6,6 +6,9 @@
 
 namespace replicheck {
 
+Command TraceExportCommand();
+Command TraceShowCommand();
+
 Program Replicheck();
 
 }  // namespace replicheck

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "report/story.h"
 
 namespace replicheck::report {
@@ -20,10 +21,6 @@ struct TextLane {
   bool changed = false;
   std::array<std::vector<Line>, kLaneParts> parts;
 };
-
-bool LaneChanges(const Party& before, const Party& party) {
-  return party.log && (before.log != party.log || BadgesOf(before) != BadgesOf(party));
-}
 
 std::vector<Line> LaneHeading(const Party& before, const Party& party, Tone tone, int width) {
   const std::vector<std::string> old = BadgesOf(before);
@@ -98,6 +95,23 @@ std::string CellText(const Cell& cell) {
   const std::string text = cell.span > 1 ? OffsetsOf(cell) : OffsetsOf(cell) + ":" + cell.label;
   if (cell.mark == Cell::Mark::kLost) return "[" + text + "]";
   return cell.mark == Cell::Mark::kDiffers ? "<" + text + ">" : text;
+}
+
+bool LaneChanges(const Party& before, const Party& party) {
+  return party.log && (before.log != party.log || BadgesOf(before) != BadgesOf(party));
+}
+
+std::vector<std::string> PartySummary(const Party& party) {
+  std::vector<std::string> lines = {absl::StrJoin(BadgesOf(party), ", ")};
+  if (party.log) {
+    std::vector<std::string> cells;
+    for (const Cell& cell : party.log->cells) cells.push_back(CellText(cell));
+    lines.push_back(absl::StrJoin(cells, " "));
+    lines.push_back(absl::StrCat("LEO ", party.log->leo));
+    if (party.log->hw) absl::StrAppend(&lines.back(), ", HW ", *party.log->hw);
+  }
+  std::erase(lines, "");
+  return lines;
 }
 
 bool LanesChange(const Trace& trace, int number) {

@@ -17,9 +17,14 @@ const Snapshot& StateAfter(const Trace& trace, int number) {
   return number <= 0 ? trace.start : trace.steps.at(number - 1).after;
 }
 
+const Party& PartyAfter(const Trace& trace, int number, std::size_t index) {
+  static const Party nobody;
+  const Snapshot& state = StateAfter(trace, number);
+  return index < state.size() ? state[index] : nobody;
+}
+
 const Party& PartyBefore(const Trace& trace, int number, std::size_t index) {
-  const Snapshot& before = StateAfter(trace, number - 1);
-  return index < before.size() ? before[index] : StateAfter(trace, number).at(index);
+  return PartyAfter(trace, number - 1, index);
 }
 
 std::optional<int> LaneOf(const Trace& trace, const std::string& name) {
@@ -37,6 +42,15 @@ std::optional<int> FirstRepeatingStep(const Trace& trace) {
 std::string KindName(Trace::Kind kind) {
   constexpr std::array kNames = {"violation", "goal", "lasso", "dead-end", "random-run"};
   return kNames.at(static_cast<std::size_t>(kind));
+}
+
+std::string MarkName(Cell::Mark mark) {
+  constexpr std::array kNames = {"none", "lost", "differs"};
+  return kNames.at(static_cast<std::size_t>(mark));
+}
+
+bool IsHarmless(const Trace& trace) {
+  return trace.kind == Trace::Kind::kGoal || trace.kind == Trace::Kind::kRandomRun;
 }
 
 std::string Headline(const Trace& trace) {
@@ -63,8 +77,7 @@ std::string LoopTitle(const Trace& trace) {
 }
 
 std::string EndingTitle(const Trace& trace) {
-  const bool harmless = trace.kind == Trace::Kind::kGoal || trace.kind == Trace::Kind::kRandomRun;
-  return harmless ? "How it ends" : "What went wrong";
+  return IsHarmless(trace) ? "How it ends" : "What went wrong";
 }
 
 std::vector<std::string> Ending(const Trace& trace) {
@@ -93,6 +106,18 @@ std::string SettingText(const Setting& setting) {
   return absl::StrCat("--", setting.name, " '",
                       absl::StrReplaceAll(setting.value, {{"'", "'\\''"}}), "'");
 }
+
+std::string SettingsText(const Trace& trace) {
+  return absl::StrJoin(trace.settings, " ", [](std::string* text, const Setting& setting) {
+    *text += SettingText(setting);
+  });
+}
+
+const std::string& StepText(const Step& step) {
+  return step.text.empty() ? step.action : step.text;
+}
+
+std::string ArrowText(const Arrow& arrow) { return arrow.label + (arrow.lost ? " (lost)" : ""); }
 
 std::string ValueText(const Fact& fact) {
   if (const auto* flag = std::get_if<bool>(&fact.value)) return *flag ? "yes" : "no";

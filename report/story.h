@@ -15,7 +15,8 @@ int StepCount(const Trace& trace);
 // The state after `number` steps: 0 is the start.
 const Snapshot& StateAfter(const Trace& trace, int number);
 
-// The party at `index` as it was before step `number`. It is its own past at the start.
+// The party at `index`, after and before step `number`. At the start the two are the same.
+const Party& PartyAfter(const Trace& trace, int number, std::size_t index);
 const Party& PartyBefore(const Trace& trace, int number, std::size_t index);
 
 // The index of the party of that name.
@@ -27,11 +28,16 @@ std::optional<int> FirstRepeatingStep(const Trace& trace);
 // As in JSON: "violation", "goal", "lasso", "dead-end" or "random-run".
 std::string KindName(Trace::Kind kind);
 
+// "none", "lost" or "differs".
+std::string MarkName(Cell::Mark mark);
+
+// Whether the run shows nothing going wrong.
+bool IsHarmless(const Trace& trace);
 // "acked-durability is violated".
 std::string Headline(const Trace& trace);
 // "12 steps, 1 fault".
 std::string Extent(const Trace& trace);
-// "acked-durability demands: ...", or nothing.
+// "What should hold: ...", or nothing.
 std::string Demand(const Trace& trace);
 // "Steps 8 to 10 repeat for ever", or nothing.
 std::string LoopTitle(const Trace& trace);
@@ -41,6 +47,12 @@ std::string EndingTitle(const Trace& trace);
 std::vector<std::string> Ending(const Trace& trace);
 // "--acks all", quoted so that a shell reads it back.
 std::string SettingText(const Setting& setting);
+std::string SettingsText(const Trace& trace);
+
+// The step's text, or its action if the model gave none.
+const std::string& StepText(const Step& step);
+// The label, and a word on whether the message is lost.
+std::string ArrowText(const Arrow& arrow);
 
 // "3", "yes", "{1, 2}".
 std::string ValueText(const Fact& fact);

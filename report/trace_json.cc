@@ -1,7 +1,6 @@
 #include "report/trace_json.h"
 
 #include <algorithm>
-#include <array>
 #include <limits>
 
 #include "report/story.h"
@@ -11,9 +10,8 @@
 namespace replicheck::report {
 namespace {
 
-constexpr std::array kMarkNames = {"none", "lost", "differs"};
-// Small enough that an offset and a span can be added.
-constexpr std::int64_t kLargestOffset = std::numeric_limits<std::int64_t>::max() / 2;
+// Small enough that sums and differences of offsets and spans cannot overflow.
+constexpr std::int64_t kLargestOffset = std::numeric_limits<std::int64_t>::max() / 4;
 constexpr int kLargestInt = std::numeric_limits<int>::max();
 
 Json FactJson(const Fact& fact) { return {{"name", fact.name}, {"value", ValueJson(fact)}}; }
@@ -23,7 +21,7 @@ Json CellJson(const Cell& cell) {
           {"span", cell.span},
           {"label", cell.label},
           {"epoch", cell.epoch},
-          {"mark", kMarkNames.at(static_cast<std::size_t>(cell.mark))}};
+          {"mark", MarkName(cell.mark)}};
 }
 
 Json PartyJson(const Party& party) {
@@ -98,12 +96,14 @@ class Field {
 
   std::int64_t Offset() const { return Number(-kLargestOffset, kLargestOffset); }
 
-  // The index of the value among `names`.
-  int OneOf(const std::vector<std::string>& names) const {
-    const auto found = std::ranges::find(names, Text());
-    if (found != names.end()) return static_cast<int>(found - names.begin());
+  template <class Enum>
+  Enum OneOf(Enum last, std::string (*name_of)(Enum)) const {
+    std::vector<std::string> names;
+    for (int value = 0; value <= static_cast<int>(last); ++value) {
+      if (names.emplace_back(name_of(Enum{value})) == Text()) return Enum{value};
+    }
     Require(false, "must be " + Listed(names, "or"));
-    return 0;
+    return last;
   }
 
   template <class Read>
@@ -144,7 +144,7 @@ Cell ReadCell(const Field& field) {
           .span = field["span"].Number<std::int64_t>(0, kLargestOffset),
           .label = field["label"].Text(),
           .epoch = field["epoch"].Number(-kLargestInt, kLargestInt),
-          .mark = Cell::Mark{field["mark"].OneOf({kMarkNames.begin(), kMarkNames.end()})}};
+          .mark = field["mark"].OneOf(Cell::Mark::kDiffers, MarkName)};
 }
 
 Party ReadParty(const Field& field) {
@@ -177,14 +177,6 @@ Step ReadStep(const Field& field, const Snapshot& start) {
   return step;
 }
 
-Trace::Kind ReadKind(const Field& field) {
-  std::vector<std::string> names;
-  for (int kind = 0; kind <= static_cast<int>(Trace::Kind::kRandomRun); ++kind) {
-    names.push_back(KindName(Trace::Kind{kind}));
-  }
-  return Trace::Kind{field.OneOf(names)};
-}
-
 }  // namespace
 
 Json TraceToJson(const Trace& trace) {
@@ -211,7 +203,7 @@ absl::StatusOr<Trace> TraceFromJson(const Json& json) {
               }),
               .property = root["property"].Text(),
               .meaning = root["meaning"].Text(),
-              .kind = ReadKind(root["kind"]),
+              .kind = root["kind"].OneOf(Trace::Kind::kRandomRun, KindName),
               .start = root["start"].List(ReadParty),
               .faults = root["faults"].Number(0, kLargestInt),
               .lost_offsets = root["lost_offsets"].List(&Field::Offset),

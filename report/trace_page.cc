@@ -57,7 +57,7 @@ void PutFacts(const Trace& trace, int number, Facts which, Page& page) {
 }
 
 Line StepWords(const Step& step) {
-  const std::string& text = step.text.empty() ? step.action : step.text;
+  const std::string& text = StepText(step);
   return step.fault ? Words("FAULT: " + text, Tone::kWarning) : Words(text, Tone::kStrong);
 }
 
@@ -84,7 +84,7 @@ void PutActionAndMessages(const Step& step, Page& page) {
   page.Hang({Padded("", kStepIndent) + "action:", Tone::kFaint}, action);
   for (const Arrow& arrow : step.arrows) {
     page.Hang({Padded("", kStepIndent) + arrow.from + " → " + arrow.to + ":", Tone::kFaint},
-              Words(arrow.label) + Words(arrow.lost ? "(never arrives)" : "", Tone::kWarning));
+              Words(ArrowText(arrow), arrow.lost ? Tone::kWarning : Tone::kPlain));
   }
 }
 

@@ -1,0 +1,26 @@
+// A trace in formats that other tools read. Each function returns a whole file.
+
+#pragma once
+
+#include <string>
+
+#include "checker/trace.h"
+
+namespace replicheck {
+
+// One page that needs no network, and steps through the trace.
+std::string TraceHtml(const Trace& trace);
+
+// One picture of the whole trace.
+std::string TraceSvg(const Trace& trace);
+
+// The Informal Trace Format of Apalache and Quint.
+std::string TraceItf(const Trace& trace);
+
+// A sequence diagram.
+std::string TraceMermaid(const Trace& trace);
+
+// A Graphviz graph with a node for each state.
+std::string TraceDot(const Trace& trace);
+
+}  // namespace replicheck

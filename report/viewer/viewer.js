@@ -1,0 +1,262 @@
+// Steps through a trace. report/trace_html.cc writes the data, which is only ever shown as text.
+
+/**
+ * @typedef {{text: string, changed: boolean}} Note
+ * @typedef {{offset: string, edge: number, changed: boolean}} LogEnd
+ * @typedef {{label: string, offsets: string, epoch: number, colour: number, column: number,
+ *   columns: number, mark: string, presence: string}} Cell
+ * @typedef {{cells: Cell[], leo: LogEnd, hw: LogEnd | null}} Log
+ * @typedef {{up: boolean, badges: Note[], facts: Note[], log: Log | null}} Party
+ * @typedef {{from: number, to: number, label: string, lost: boolean}} Arrow
+ * @typedef {{text: string, fault: boolean, actor: number | null, arrows: Arrow[],
+ *   parties: Party[]}} Step
+ * @typedef {{kind: string, headline: string, extent: string, demand: string, endingTitle: string,
+ *   ending: string[], caveats: string[], model: string, settings: string[],
+ *   loopStep: number | null, loopTitle: string, lanes: string[],
+ *   columns: {offsets: string, lost: boolean}[], steps: Step[]}} Trace
+ */
+
+/** @param {string} id */
+const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** @type {Trace} The first of its steps is the start. */
+const trace = JSON.parse(byId("trace").textContent ?? "");
+const lastStep = trace.steps.length - 1;
+let current = 0;
+
+/**
+ * @param {string} tag
+ * @param {string} classes
+ * @param {...(Node | string)} children
+ */
+function make(tag, classes, ...children) {
+  const element = document.createElement(tag);
+  element.className = classes;
+  element.append(...children);
+  return element;
+}
+
+/**
+ * Gives the style sheet the lane or column where an element starts, and how many it covers.
+ * @param {HTMLElement} element
+ * @param {number} at
+ */
+function placed(element, at, span = 1) {
+  element.style.setProperty("--at", String(at));
+  element.style.setProperty("--span", String(span));
+  return element;
+}
+
+function drawHeader() {
+  document.body.className = trace.kind;
+  byId("headline").textContent = trace.headline;
+  byId("extent").textContent = trace.extent;
+  byId("demand").textContent = trace.demand;
+  byId("settings").append(
+    `${trace.model}: `,
+    ...trace.settings.flatMap((setting) => [make("code", "", setting), " "]),
+  );
+  byId("ending-title").textContent = trace.endingTitle;
+  byId("ending").append(
+    make("p", "", trace.ending.join(" ")),
+    ...trace.caveats.map((caveat) => make("p", "caveat", make("b", "", "Caveat: "), caveat)),
+  );
+}
+
+/** @param {Arrow} arrow */
+function drawArrow({ from, to, label, lost }) {
+  const direction = from === to ? "self" : from < to ? "right" : "left";
+  const element = make("div", `arrow ${direction}`, make("span", "", label), make("i", ""));
+  element.classList.toggle("lost", lost);
+  element.title = `${trace.lanes[from]} to ${trace.lanes[to]}`;
+  return placed(element, Math.min(from, to), Math.abs(from - to));
+}
+
+/** @param {Step} step */
+function stepWords(step) {
+  return step.fault ? [make("b", "fault-tag", "FAULT"), " ", step.text] : [step.text];
+}
+
+/**
+ * What a step does to a lane, besides messages: new badges, or else a dot for the actor.
+ * @param {Step} step
+ * @param {number} number
+ */
+function drawEvents(step, number) {
+  return step.parties.flatMap((party, lane) => {
+    const fresh = party.badges.filter((badge) => badge.changed || number === 0);
+    const acts = lane === step.actor && (step.fault || step.arrows.length === 0);
+    if (fresh.length === 0 && !acts) return [];
+    const marks = fresh.map(({ text }) => drawBadge({ text, changed: false }));
+    if (acts && (step.fault || fresh.length === 0)) {
+      marks.unshift(make("b", "dot", step.fault ? "✕" : "●"));
+    }
+    return [placed(make("div", "event", ...marks), lane)];
+  });
+}
+
+/**
+ * @param {Step} step
+ * @param {number} number
+ */
+function drawStep(step, number) {
+  const link = make("a", "text", make("b", "number", number === 0 ? "" : `${number}`));
+  link.append(make("span", "", ...stepWords(step)));
+  link.setAttribute("href", `#step=${number}`);
+  const lanes = make(
+    "div",
+    "lanes",
+    ...step.parties.map((party, lane) => placed(make("i", party.up ? "life" : "life off"), lane)),
+    ...step.arrows.map(drawArrow),
+    make("div", "events", ...drawEvents(step, number)),
+  );
+  const row = make("li", step.fault ? "step fault" : "step", link, lanes);
+  row.classList.toggle("repeats", number >= (trace.loopStep ?? Infinity));
+  if (number === trace.loopStep) row.prepend(make("b", "loop", `↻ ${trace.loopTitle}`));
+  if (number === lastStep && trace.loopStep !== null) {
+    row.append(make("b", "loop", `↻ Back to step ${trace.loopStep}`));
+  }
+  row.addEventListener("click", (event) => {
+    event.preventDefault();
+    show(number);
+  });
+  return row;
+}
+
+/** @param {Note} badge */
+function drawBadge({ text, changed }) {
+  const element = make("span", changed ? "badge changed" : "badge", text);
+  element.dataset.badge = text;
+  return element;
+}
+
+/** @param {Cell} cell */
+function drawCell({ label, offsets, epoch, colour, column, columns, mark, presence }) {
+  const element = make(
+    "div",
+    `cell colour-${colour} ${mark} ${presence}`,
+    make("b", "", label),
+    make("small", "", presence === "gone" ? "gone" : `e${epoch}`),
+  );
+  element.title = `${label} at offset ${offsets}, epoch ${epoch}`;
+  return placed(element, column, columns);
+}
+
+/** @param {Log} log */
+function drawLog({ cells, leo, hw }) {
+  const element = make("div", "log", ...cells.map(drawCell));
+  for (const [name, end] of Object.entries({ LEO: leo, HW: hw })) {
+    if (end === null) continue;
+    const label = make("span", end.changed ? "changed" : "", `${name} ${end.offset}`);
+    element.append(placed(make("div", `end ${name.toLowerCase()}`, label), end.edge));
+  }
+  return element;
+}
+
+/**
+ * @param {Party} party
+ * @param {number} lane
+ */
+function drawParty({ up, badges, facts, log }, lane) {
+  const title = make("div", "title", make("h3", "", trace.lanes[lane]), ...badges.map(drawBadge));
+  const notes = facts.map(({ text, changed }) => make("span", changed ? "changed" : "", text));
+  const about = make("div", "about", title, make("div", "facts", ...notes));
+  const element = make("div", up ? "party" : "party off", about, ...(log ? [drawLog(log)] : []));
+  element.dataset.party = trace.lanes[lane];
+  return element;
+}
+
+function drawOffsets() {
+  const names = trace.columns.map(({ offsets, lost }, column) =>
+    placed(make("span", lost ? "lost" : "", lost ? `${offsets} ✕` : offsets), column),
+  );
+  return make("div", "offsets", make("span", "about", "offset"), make("div", "log", ...names));
+}
+
+function drawLegend() {
+  const logs = trace.steps.flatMap((step) => step.parties.flatMap((party) => party.log ?? []));
+  const marks = new Set(logs.flatMap((log) => log.cells.map((cell) => cell.mark)));
+  const entries = /** @type {[boolean, string, string][]} */ ([
+    [marks.has("lost"), "✕", "a record that ends up lost"],
+    [marks.has("differs"), "≠", "replicas differ here"],
+    [logs.length > 0, "+", "new in this step"],
+    [logs.length > 0, "e0, e1", "the leader epoch that wrote it"],
+    [logs.some((log) => log.hw), "HW", "consumers read below it"],
+    [logs.length > 0, "LEO", "the next offset to be written"],
+    [true, "← →", "keys step"],
+  ]);
+  for (const [used, sign, meaning] of entries) {
+    if (used) byId("legend").append(make("span", "", make("b", "", sign), ` ${meaning}`));
+  }
+}
+
+// Scrolls the diagram alone: scrollIntoView would move the page, and the buttons with it.
+/** @param {HTMLElement} row */
+function bringIntoView(row) {
+  const diagram = byId("diagram");
+  const names = byId("lane-names").offsetHeight;
+  const spare = Math.max(0, diagram.clientHeight - names - row.offsetHeight);
+  diagram.scrollTop = row.offsetTop - names - spare * 0.6;
+}
+
+/** @param {number} number */
+function show(number) {
+  current = Math.max(0, Math.min(lastStep, number));
+  const step = trace.steps[current];
+  const rows = /** @type {HTMLElement[]} */ ([...byId("steps").children]);
+  rows.forEach((row, index) => row.setAttribute("aria-current", `${index === current && "step"}`));
+  byId("position").textContent = `Step ${current} of ${lastStep}`;
+  byId("caption").replaceChildren(...stepWords(step));
+  for (const id of ["first", "previous"]) byId(id).ariaDisabled = String(current === 0);
+  byId("last").ariaDisabled = String(current === lastStep);
+  byId("next").ariaDisabled = String(current === lastStep && trace.loopStep === null);
+
+  const parties = step.parties.map(drawParty);
+  const logs = parties.filter((_, lane) => step.parties[lane].log);
+  byId("logs").replaceChildren(...(logs.length > 0 ? [drawOffsets(), ...logs] : []));
+  byId("others").replaceChildren(...parties.filter((party) => !logs.includes(party)));
+  bringIntoView(rows[current]);
+  if (location.hash !== `#step=${current}`) location.replace(`#step=${current}`);
+}
+
+function showStepInAddress() {
+  show(Number(/^#step=(\d+)$/.exec(location.hash)?.[1] ?? 0));
+}
+
+/** @type {Record<string, () => void>} */
+const moves = {
+  first: () => show(0),
+  previous: () => show(current - 1),
+  next: () => show(current === lastStep ? (trace.loopStep ?? lastStep) : current + 1),
+  last: () => show(lastStep),
+};
+
+/** @type {Record<string, (() => void) | undefined>} */
+const keys = {
+  Home: moves.first,
+  ArrowLeft: moves.previous,
+  ArrowUp: moves.previous,
+  ArrowRight: moves.next,
+  ArrowDown: moves.next,
+  End: moves.last,
+};
+
+for (const [id, move] of Object.entries(moves)) byId(id).addEventListener("click", move);
+document.addEventListener("keydown", (event) => {
+  const move = keys[event.key];
+  if (!move || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  move();
+});
+window.addEventListener("hashchange", () => {
+  if (location.hash !== `#step=${current}`) showStepInAddress();
+});
+
+document.body.style.setProperty("--lanes", String(Math.max(1, trace.lanes.length)));
+document.body.style.setProperty("--columns", String(Math.max(1, trace.columns.length)));
+drawHeader();
+byId("lane-names").append(make("div", "lanes", ...trace.lanes.map((name) => make("b", "", name))));
+for (const [number, step] of trace.steps.entries()) byId("steps").append(drawStep(step, number));
+drawLegend();
+for (const part of document.querySelectorAll("[hidden]")) part.removeAttribute("hidden");
+showStepInAddress();

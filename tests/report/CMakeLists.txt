@@ -1,0 +1,1 @@
+replicheck_tests(report DEPENDS replicheck_report replicheck_test_support nlohmann_json::nlohmann_json)
