@@ -27,6 +27,7 @@ find_package(yaml-cpp REQUIRED)
 
 add_subdirectory(text)
 add_subdirectory(checker)
+add_subdirectory(model/settings)
 add_subdirectory(report)
 add_subdirectory(program)
 add_subdirectory(cli)

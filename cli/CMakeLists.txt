@@ -1,6 +1,7 @@
 replicheck_library(cli DEPENDS
   replicheck_program
   replicheck_report
+  replicheck_settings
 )
 
 add_executable(replicheck main.cc)

@@ -11,6 +11,7 @@ Program Replicheck() {
           "not finish, 4 an internal error."};
   program.commands.push_back(TraceShowCommand());
   program.commands.push_back(TraceExportCommand());
+  program.commands.push_back(SettingsCommand());
   return program;
 }
 

@@ -6,6 +6,7 @@
 
 namespace replicheck {
 
+Command SettingsCommand();
 Command TraceExportCommand();
 Command TraceShowCommand();
 

@@ -1,0 +1,125 @@
+// replicheck settings: what Kafka settings files state, and where.
+
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+#include "absl/strings/str_format.h"
+#include "cli/commands.h"
+#include "model/settings/read.h"
+#include "text/status.h"
+#include "text/words.h"
+
+namespace replicheck {
+namespace {
+
+using SettingsJson = nlohmann::ordered_json;
+
+SettingsJson StatedValueJson(settings::Setting setting, const settings::Value& value) {
+  using enum settings::Setting;
+  if (setting == kAcks || setting == kKafkaVersion || setting == kMetadata) return value.text;
+  if (setting == kReplicas || setting == kMinIsr || setting == kFlushMessages) return value.number;
+  return value.number != 0;
+}
+
+SettingsJson TextOrNull(const std::string& text) {
+  return text.empty() ? SettingsJson() : SettingsJson(text);
+}
+
+SettingsJson OriginJson(const settings::Origin& origin) {
+  using enum settings::Origin::Kind;
+  if (origin.kind == kOption) return {{"kind", "option"}, {"key", origin.key}};
+  SettingsJson json = {{"kind", origin.kind == kFile ? "file" : "default"},
+                       {"file", origin.file},
+                       {"line", origin.line}};
+  if (!origin.key.empty()) json["key"] = origin.key;
+  if (!origin.note.empty()) json["note"] = origin.note;
+  return json;
+}
+
+SettingsJson TopicSettingsJson(const settings::Topic& topic) {
+  SettingsJson json = {{"topic", TextOrNull(topic.name)}, {"cluster", TextOrNull(topic.cluster)}};
+  SettingsJson origins = SettingsJson::object();
+  for (const settings::SettingNames& names : settings::kSettings) {
+    const std::optional<settings::Value>& value = topic.values[names.setting];
+    json[names.field] = value ? StatedValueJson(names.setting, *value) : SettingsJson();
+    if (value) origins[names.field] = OriginJson(value->origin);
+  }
+  json["origins"] = std::move(origins);
+  return json;
+}
+
+std::string ReadingAsJson(const settings::Reading& reading) {
+  SettingsJson json = {
+      {"schema", 1}, {"files", {}}, {"warnings", reading.warnings}, {"topics", {}}};
+  for (const settings::FileRead& file : reading.files) {
+    json["files"].push_back({{"file", file.name}, {"form", file.form}});
+  }
+  for (const settings::Topic& topic : reading.topics) {
+    json["topics"].push_back(TopicSettingsJson(topic));
+  }
+  return json.dump(2, ' ', false, SettingsJson::error_handler_t::replace) + "\n";
+}
+
+std::string SettingRow(const settings::Topic& topic, const settings::SettingNames& names) {
+  const auto row = [&](const std::string& value, const std::string& origin) {
+    const bool never = value == absl::StrCat(settings::kNeverFlush);
+    return absl::StrFormat("  %-20s %-10s %s\n", names.words, never ? "never" : value, origin);
+  };
+  if (const std::optional<settings::Value>& value = topic.values[names.setting]) {
+    const bool series = names.setting == settings::Setting::kKafkaVersion && topic.PatchIsOpen();
+    return row(value->text, value->origin.Describe() + (series ? "; the patch is not stated" : ""));
+  }
+  if (*names.option == 0) return "";
+  return row("?", absl::StrCat("not stated; --", names.option, " supplies it"));
+}
+
+std::string ReadingAsText(const settings::Reading& reading) {
+  std::string text;
+  for (const settings::Topic& topic : reading.topics) {
+    absl::StrAppend(&text, text.empty() ? "" : "\n",
+                    topic.name.empty() ? "Any topic without settings of its own" : "Topic ",
+                    topic.name, topic.cluster.empty() ? "" : ", in cluster ",
+                    Printable(topic.cluster), "\n");
+    for (const settings::SettingNames& names : settings::kSettings) {
+      text += SettingRow(topic, names);
+    }
+  }
+  return text;
+}
+
+absl::StatusOr<ExitCode> RunSettings(const Invocation& invocation) {
+  ASSIGN_OR_RETURN(const std::string format,
+                   invocation.options.Choice("format", "text", {"text", "json"}));
+  ASSIGN_OR_RETURN(const settings::Reading reading,
+                   settings::ReadSettings(invocation.operands, invocation.options));
+  std::string warnings;
+  for (const std::string& warning : reading.warnings) warnings += "warning: " + warning + "\n";
+  std::cerr << warnings;
+  std::cout << (format == "json" ? ReadingAsJson(reading) : ReadingAsText(reading));
+  return ExitCode::kPass;
+}
+
+}  // namespace
+
+Command SettingsCommand() {
+  Command command{
+      .name = "settings",
+      .summary = "Show what Kafka settings files state about each topic, and where",
+      .operand_name = "FILE",
+      .least_operands = 1,
+      .most_operands = Command::kAnyNumber,
+      .options = settings::SettingsOptions(),
+      .footer =
+          "A FILE is a broker's or producer's properties, the output of kafka-topics --describe "
+          "or\n"
+          "kafka-configs --describe, Strimzi resources, a Compose file or Spring Boot settings.\n"
+          "- is standard input.\n\n"
+          "Examples:\n"
+          "  replicheck settings server.properties producer.properties\n"
+          "  kubectl get kafka,kafkanodepool,kafkatopic -o yaml | replicheck settings -",
+      .run = RunSettings};
+  command.options.push_back({"format", "text|json", "How to print the result (default text)"});
+  return command;
+}
+
+}  // namespace replicheck

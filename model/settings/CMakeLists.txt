@@ -1,0 +1,1 @@
+replicheck_library(settings DEPENDS replicheck_text)

@@ -1,0 +1,20 @@
+// What copying from a terminal or a web page adds to a text.
+
+#pragma once
+
+#include <string>
+
+#include "absl/strings/string_view.h"
+
+namespace replicheck::settings {
+
+// "$ ...", "me@host:~$ ...", "[me@host dir]# ...", "PS C:\> ..." and the like.
+bool IsPrompt(absl::string_view line);
+
+// Turns each prompt and its command into the start of a YAML document. Lines keep their numbers.
+std::string PromptsAsDocumentStarts(const std::string& text);
+
+// Replaces no-break spaces.
+std::string WithPlainSpaces(const std::string& text);
+
+}  // namespace replicheck::settings

@@ -1,0 +1,1 @@
+replicheck_tests(settings DEPENDS replicheck_settings replicheck_test_support)
