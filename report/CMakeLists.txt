@@ -2,9 +2,9 @@ replicheck_library(report DEPENDS replicheck_checker)
 target_link_libraries(replicheck_report PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 # The viewer's files become strings in the program, so that an exported page is one file.
-foreach(type html css js)
-  file(READ viewer/viewer.${type} viewer_${type})
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS viewer/viewer.${type})
+foreach(name viewer.html viewer.js page.css lanes.css logs.css)
+  file(READ viewer/${name} ${name})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS viewer/${name})
 endforeach()
 configure_file(viewer_files.h.in embedded/report/viewer_files.h @ONLY)
 target_include_directories(replicheck_report SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "report/page.h"
 #include "report/story.h"
 
 namespace replicheck::report {
@@ -31,6 +32,7 @@ void LogGrid::Note(const LogView& log, int number, std::size_t index) {
   edges_.insert(edges_.end(), {log.leo, log.hw.value_or(log.leo)});
   for (const Cell& cell : log.cells) {
     edges_.insert(edges_.end(), {cell.offset, EndOf(cell)});
+    widest_text_ = std::max({widest_text_, Columns(cell.label), Columns(OffsetsOf(cell))});
     const auto is_this = [&](const LostCell& l) { return l.party == index && l.cell == cell; };
     if (cell.mark == Cell::Mark::kLost && std::ranges::none_of(lost_, is_this)) {
       lost_.push_back({index, number, cell});

@@ -30,6 +30,8 @@ class LogGrid {
   explicit LogGrid(const Trace& trace);
 
   const std::vector<GridColumn>& columns() const { return columns_; }
+  // The most letters that a label or a column's offsets take.
+  int widest_text() const { return widest_text_; }
   // How many columns lie before an offset that is a cell's, an LEO or an HW.
   int EdgeOf(std::int64_t offset) const;
   // The cells of party `index` after step `number`. Entries that the step removed, and lost
@@ -49,6 +51,7 @@ class LogGrid {
   std::vector<std::int64_t> edges_;
   std::vector<GridColumn> columns_;
   std::vector<LostCell> lost_;
+  int widest_text_ = 0;
 };
 
 // Which of a picture's colours stands for an epoch.

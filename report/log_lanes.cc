@@ -149,8 +149,7 @@ void PutLogLanes(const Trace& trace, int number, int indent, Page& page) {
 }
 
 Line LanesLegend(const Trace& trace) {
-  if (std::ranges::none_of(trace.start, [](const Party& p) { return p.log.has_value(); }))
-    return {};
+  if (!HasLogs(trace)) return {};
   Line legend = Words(
       "Logs list offset:record. LEO is the next offset to be written; consumers read below HW. "
       "┃ marks a log that the step changed, + a new record.",

@@ -164,6 +164,10 @@ std::vector<Cell> RemovedCells(const Party& before, const Party& after) {
   return removed;
 }
 
+bool HasLogs(const Trace& trace) {
+  return std::ranges::any_of(trace.start, [](const Party& party) { return party.log.has_value(); });
+}
+
 bool UsesMark(const Trace& trace, Cell::Mark mark) {
   for (int number = 0; number <= StepCount(trace); ++number) {
     for (const Party& party : StateAfter(trace, number)) {

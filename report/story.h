@@ -67,6 +67,7 @@ std::string OffsetsOf(const Cell& cell);
 // Whether the log has this entry, however it is marked.
 bool HasCell(const Party& party, const Cell& cell);
 std::vector<Cell> RemovedCells(const Party& before, const Party& after);
+bool HasLogs(const Trace& trace);
 // Whether any entry of the trace is so marked.
 bool UsesMark(const Trace& trace, Cell::Mark mark);
 

@@ -1,5 +1,7 @@
 #include "report/svg_party.h"
 
+#include <algorithm>
+
 #include "absl/strings/str_cat.h"
 #include "report/page.h"
 #include "report/story.h"
@@ -9,12 +11,12 @@ namespace {
 
 constexpr int kSvgCellHeight = 26;
 
-void DrawCell(const GridCell& placed, Point origin, SvgCanvas& canvas) {
+void DrawCell(const GridCell& placed, Point origin, int cell_width, SvgCanvas& canvas) {
   const Cell& cell = placed.cell;
   const bool gone = placed.presence == GridCell::Presence::kGone;
   const bool marked = cell.mark != Cell::Mark::kNone;
-  const int left = origin.x + placed.column * kSvgCellWidth + 2;
-  const int width = placed.columns * kSvgCellWidth - 4;
+  const int left = origin.x + placed.column * cell_width + 2;
+  const int width = placed.columns * cell_width - 4;
   canvas.Box(
       {left, origin.y}, {width, kSvgCellHeight},
       absl::StrCat("cell e", EpochColour(cell.epoch), marked ? " marked" : "", gone ? " gone" : ""),
@@ -31,6 +33,10 @@ void DrawCell(const GridCell& placed, Point origin, SvgCanvas& canvas) {
 }
 
 }  // namespace
+
+int SvgCellWidth(const LogGrid& grid) {
+  return (std::clamp(grid.widest_text(), 4, 20) + 1) * SvgCanvas::kSmallLetterWidth;
+}
 
 int DrawBadges(const std::vector<std::string>& badges, Point top, int width, SvgCanvas& canvas) {
   constexpr int kLetter = SvgCanvas::kSmallLetterWidth;
@@ -57,13 +63,14 @@ int DrawBadges(const std::vector<std::string>& badges, Point top, int width, Svg
 
 int DrawLog(const LogGrid& grid, const std::vector<GridCell>& cells, const LogView& log, Point top,
             SvgCanvas& canvas) {
-  const int width = static_cast<int>(grid.columns().size()) * kSvgCellWidth;
+  const int cell_width = SvgCellWidth(grid);
+  const int width = static_cast<int>(grid.columns().size()) * cell_width;
   const Point origin{top.x - width / 2, top.y + 5};
   const int bottom = origin.y + kSvgCellHeight + 12;
   canvas.Box({origin.x - 3, origin.y - 3}, {width + 6, bottom - origin.y + 6}, "panel", 4);
-  for (const GridCell& cell : cells) DrawCell(cell, origin, canvas);
+  for (const GridCell& cell : cells) DrawCell(cell, origin, cell_width, canvas);
   const auto mark = [&](std::int64_t offset, const char* classes) {
-    const int x = origin.x + grid.EdgeOf(offset) * kSvgCellWidth;
+    const int x = origin.x + grid.EdgeOf(offset) * cell_width;
     canvas.Stroke({x, origin.y}, {x, bottom}, classes);
     return x;
   };

@@ -10,7 +10,7 @@
 
 namespace replicheck::report {
 
-inline constexpr int kSvgCellWidth = 30;
+int SvgCellWidth(const LogGrid& grid);
 
 // Centred below `top`, in rows no wider than `width`.
 int DrawBadges(const std::vector<std::string>& badges, Point top, int width, SvgCanvas& canvas);

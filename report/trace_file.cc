@@ -1,6 +1,7 @@
 #include "report/trace_file.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "absl/strings/ascii.h"
@@ -70,6 +71,19 @@ bool HasModestShape(const std::string& text) {
   return true;
 }
 
+// Some tools write 12 as 12.0.
+void RestoreWholeNumbers(Json& json) {
+  constexpr double kLargestExact = 0x1p53;
+  if (json.is_structured()) {
+    for (Json& member : json) RestoreWholeNumbers(member);
+  } else if (json.is_number_float()) {
+    const double number = json.get<double>();
+    if (number == std::trunc(number) && std::abs(number) <= kLargestExact) {
+      json = static_cast<std::int64_t>(number);
+    }
+  }
+}
+
 absl::Status NotATrace(const std::string& name) {
   return BadInput(name, " is not a saved trace; 'check --save-trace FILE' writes one");
 }
@@ -79,7 +93,9 @@ absl::StatusOr<Json> ParseDocument(const std::string& text, const std::string& n
   if (content.empty()) return BadInput(name, " is empty, not a saved trace");
   if (content.front() != '{' || !HasModestShape(text)) return NotATrace(name);
   try {
-    return Json::parse(text);
+    Json json = Json::parse(text);
+    RestoreWholeNumbers(json);
+    return json;
   } catch (const Json::parse_error& error) {
     const std::size_t at = std::clamp<std::size_t>(error.byte, 1, text.size()) - 1;
     const auto line = 1 + std::count(text.begin(), text.begin() + at, '\n');
@@ -95,7 +111,7 @@ absl::StatusOr<Json> ParseDocument(const std::string& text, const std::string& n
 absl::Status CheckFormat(const Json& json, const std::string& name) {
   if (json.value("format", Json()) != kFormatName) return NotATrace(name);
   const Json version = json.value("version", Json());
-  if (!version.is_number_unsigned() || version == 0) {
+  if (!version.is_number_integer() || version < 1) {
     return BadInput(name, ": the trace is damaged: version must be a whole number from 1");
   }
   if (version == kFormatVersion) return absl::OkStatus();

@@ -46,6 +46,14 @@ Json PartyView(const Trace& trace, const LogGrid& grid, int number, std::size_t 
   const auto fact = [&](const Fact& f) -> Json {
     return {{"text", Printable(FactText(f, before))}, {"changed", HasChanged(f, before)}};
   };
+  Json facts = ArrayOf(party.facts, fact);
+  // A removed entry has no cell to show when another has taken its place.
+  std::string removed;
+  for (const Cell& cell : RemovedCells(before, party)) {
+    removed +=
+        (removed.empty() ? "removed " : ", ") + (cell.span > 1 ? OffsetsOf(cell) : cell.label);
+  }
+  if (!removed.empty()) facts.push_back({{"text", Printable(removed)}, {"changed", true}});
   Json log;
   if (party.log) {
     const LogView& old = before.log ? *before.log : *party.log;
@@ -55,7 +63,7 @@ Json PartyView(const Trace& trace, const LogGrid& grid, int number, std::size_t 
   }
   return {{"up", party.up},
           {"badges", ArrayOf(BadgesOf(party), badge)},
-          {"facts", ArrayOf(party.facts, fact)},
+          {"facts", facts},
           {"log", log}};
 }
 
@@ -105,6 +113,7 @@ Json TraceView(const Trace& trace) {
           {"loopTitle", LoopTitle(trace)},
           {"lanes", ArrayOf(trace.start, [](const Party& p) { return Printable(p.name); })},
           {"columns", ArrayOf(grid.columns(), column)},
+          {"widestText", grid.widest_text()},
           {"steps", steps}};
 }
 
@@ -133,10 +142,8 @@ std::string TraceHtml(const Trace& trace) {
       {{"{{title}}", report::EscapeMarkup(report::Headline(trace))},
        {"{{steps}}", report::StepList(trace)},
        {"{{trace}}", data},
-       {R"(<link rel="stylesheet" href="viewer.css" />)",
-        absl::StrCat("<style>\n", report::kViewerCss, "</style>")},
-       {R"(<script type="module" src="viewer.js"></script>)",
-        absl::StrCat("<script type=\"module\">\n", report::kViewerJs, "</script>")}});
+       {"{{styles}}", absl::StrCat("<style>\n", report::kViewerCss, "</style>")},
+       {"{{script}}", absl::StrCat("<script type=\"module\">\n", report::kViewerJs, "</script>")}});
 }
 
 }  // namespace replicheck

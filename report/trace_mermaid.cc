@@ -20,7 +20,7 @@ std::string MermaidText(const std::string& text, int width) {
     std::string& escaped = lines.emplace_back();
     for (const char c : line) {
       const bool plain = static_cast<unsigned char>(c) >= 0x80 || absl::ascii_isalnum(c) ||
-                         std::string_view(" .,'()-+=/?![]").find(c) != std::string::npos;
+                         std::string_view(" .,'()-+=/?![]{}").find(c) != std::string::npos;
       escaped += plain ? std::string(1, c) : absl::StrCat("#", static_cast<int>(c), ";");
     }
   }
@@ -51,7 +51,7 @@ class MermaidWriter {
   }
 
  private:
-  static constexpr int kLaneText = 24;
+  static constexpr int kLaneText = 21;
 
   template <class... Pieces>
   void Statement(const Pieces&... pieces) {
@@ -78,7 +78,7 @@ class MermaidWriter {
     if (step.fault) Statement("end");
   }
 
-  // A party with a log shows that. Any other shows its facts.
+  // Logs and badges, or the facts of a model without logs.
   void PartyNotes(int number) {
     const Snapshot& state = StateAfter(trace_, number);
     for (int lane = 0; lane < std::min<int>(lanes_, std::ssize(state)); ++lane) {
@@ -87,7 +87,7 @@ class MermaidWriter {
       const bool same = party.log ? !LaneChanges(before, party) : before == party;
       if (number > 0 && same) continue;
       std::vector<std::string> lines = PartySummary(party);
-      if (!party.log) {
+      if (!HasLogs(trace_)) {
         for (const Fact& fact : party.facts) {
           if (number == 0 || HasChanged(fact, before)) lines.push_back(FactText(fact, before));
         }

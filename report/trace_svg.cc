@@ -16,7 +16,7 @@ namespace {
 class TracePicture {
  public:
   explicit TracePicture(const Trace& trace) : trace_(trace), grid_(trace) {
-    const int log_width = static_cast<int>(grid_.columns().size()) * kSvgCellWidth + 24;
+    const int log_width = static_cast<int>(grid_.columns().size()) * SvgCellWidth(grid_) + 24;
     const int plain_width = grid_.columns().empty() ? 2 * kPlainLane : kPlainLane;
     edges_ = {kWordsLeft + kWordsWidth};
     for (const Party& party : trace.start) {

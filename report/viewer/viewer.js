@@ -12,7 +12,7 @@
  *   parties: Party[]}} Step
  * @typedef {{kind: string, headline: string, extent: string, demand: string, endingTitle: string,
  *   ending: string[], caveats: string[], model: string, settings: string[],
- *   loopStep: number | null, loopTitle: string, lanes: string[],
+ *   loopStep: number | null, loopTitle: string, lanes: string[], widestText: number,
  *   columns: {offsets: string, lost: boolean}[], steps: Step[]}} Trace
  */
 
@@ -78,19 +78,24 @@ function stepWords(step) {
 }
 
 /**
- * What a step does to a lane, besides messages: new badges, or else a dot for the actor.
+ * What a step does to a lane, besides messages: new badges, facts in a model without logs, or else
+ * a dot for the actor.
  * @param {Step} step
  * @param {number} number
  */
 function drawEvents(step, number) {
   return step.parties.flatMap((party, lane) => {
-    const fresh = party.badges.filter((badge) => badge.changed || number === 0);
-    const acts = lane === step.actor && (step.fault || step.arrows.length === 0);
-    if (fresh.length === 0 && !acts) return [];
-    const marks = fresh.map(({ text }) => drawBadge({ text, changed: false }));
-    if (acts && (step.fault || fresh.length === 0)) {
-      marks.unshift(make("b", "dot", step.fault ? "✕" : "●"));
+    const isNews = (/** @type {Note} */ note) => note.changed || number === 0;
+    const marks = party.badges
+      .filter(isNews)
+      .map(({ text }) => drawBadge({ text, changed: false }));
+    if (trace.columns.length === 0) {
+      marks.push(...party.facts.filter(isNews).map(({ text }) => make("span", "fact", text)));
     }
+    if (lane === step.actor && marks.length === 0 && step.arrows.length === 0) {
+      marks.push(make("b", "dot", step.fault ? "✕" : "●"));
+    }
+    if (marks.length === 0) return [];
     return [placed(make("div", "event", ...marks), lane)];
   });
 }
@@ -254,6 +259,7 @@ window.addEventListener("hashchange", () => {
 
 document.body.style.setProperty("--lanes", String(Math.max(1, trace.lanes.length)));
 document.body.style.setProperty("--columns", String(Math.max(1, trace.columns.length)));
+document.body.style.setProperty("--widest", `${Math.min(20, trace.widestText)}ch`);
 drawHeader();
 byId("lane-names").append(make("div", "lanes", ...trace.lanes.map((name) => make("b", "", name))));
 for (const [number, step] of trace.steps.entries()) byId("steps").append(drawStep(step, number));

@@ -43,8 +43,9 @@ TEST(TraceFile, ReadsVersion1) {
 TEST(TraceFile, ReformattingIsNoEdit) {
   const Scratch scratch;
   const std::string sorted = nlohmann::json::parse(TraceFileText(LossTrace())).dump(4, ' ', true);
-  const auto read = ReadTraceFile(
-      scratch.Write("t.json", "\xEF\xBB\xBF" + absl::StrReplaceAll(sorted, {{"\n", "\r\n"}})));
+  const auto read = ReadTraceFile(scratch.Write(
+      "t.json",
+      "\xEF\xBB\xBF" + absl::StrReplaceAll(sorted, {{"\n", "\r\n"}, {": 1,", ": 1.0,"}})));
   ASSERT_TRUE(read.ok()) << read.status();
   EXPECT_TRUE(*read == LossTrace());
 }

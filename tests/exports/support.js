@@ -1,0 +1,74 @@
+// Traces, their exports, and a browser to open them in.
+
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+
+/** @param {string} path */
+export const sourcePath = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+
+const program = process.env.REPLICHECK ?? sourcePath("build/release/replicheck");
+const scratch = mkdtempSync(join(tmpdir(), "replicheck-"));
+process.on("exit", () => rmSync(scratch, { recursive: true }));
+
+export const HOSTILE_NAME = '</script> a|b "&<';
+
+/** @param {string} name */
+export const sample = (name) => sourcePath(`tests/report/samples/${name}.json`);
+
+/**
+ * Runs a check that must find a violation, and returns the saved trace's path.
+ * @param {string} name
+ * @param {string[]} options
+ */
+export function found(name, ...options) {
+  const path = join(scratch, `${name}.json`);
+  const { status, stderr } = spawnSync(program, ["check", ...options, "--save-trace", path]);
+  if (status !== 1) throw new Error(`check for ${name} exited with ${status}: ${stderr}`);
+  return path;
+}
+
+/**
+ * @param {string} trace
+ * @returns {{property: string, conclusion: string[], loop_start: number | null,
+ *   start: {name: string}[], steps: {action: string, text: string}[]}}
+ */
+export const contentOf = (trace) => JSON.parse(readFileSync(trace, "utf8"));
+
+/**
+ * Returns the export's path.
+ * @param {string} trace
+ * @param {string} format
+ */
+export function exported(trace, format) {
+  const path = join(scratch, `${basename(trace, ".json")}.${format}`);
+  execFileSync(program, ["trace", "export", trace, "--to", format, "--output", path]);
+  return path;
+}
+
+export const launch = () =>
+  chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" });
+
+/**
+ * Opens a file without a network. `problems` collects errors and requests for anything else.
+ * @param {import("playwright-core").Browser} browser
+ * @param {string} path
+ * @param {import("playwright-core").BrowserContextOptions} options
+ */
+export async function openFile(browser, path, hash = "", options = {}) {
+  const page = await browser.newPage({ offline: true, ...options });
+  const address = pathToFileURL(path).href;
+  /** @type {string[]} */
+  const problems = [];
+  page.on("pageerror", (error) => problems.push(error.message));
+  page.on("console", (message) => problems.push(message.text()));
+  page.on(
+    "request",
+    (request) => request.url().startsWith(address) || problems.push(request.url()),
+  );
+  await page.goto(address + hash);
+  return { page, problems };
+}
