@@ -241,6 +241,9 @@ absl::StatusOr<std::vector<YamlNode>> ParseYamlDocuments(const std::string& text
     refusal = thrown;
   } catch (const YAML::Exception& error) {
     refusal = {error.mark.line + 1, "not valid YAML: " + WithoutExcerpt(error.msg)};
+    if (text.starts_with('\t') || text.find("\n\t") != std::string::npos) {
+      refusal.reason += "; YAML is indented with spaces, and this file has tabs";
+    }
   }
   const int lines = std::count(text.begin(), text.end(), '\n') + (text.ends_with('\n') ? 0 : 1);
   return BadInput(Printable(file), ":", std::clamp(refusal.line, 1, lines), ": ", refusal.reason);

@@ -96,7 +96,7 @@ bool MattersToBroker(const std::string& key) {
 }
 
 absl::Status ReadNodeIdentity(const Entry& entry, Source& node, Findings& findings) {
-  const std::string value(absl::StripAsciiWhitespace(entry.value));
+  const std::string value = absl::AsciiStrToLower(absl::StripAsciiWhitespace(entry.value));
   if (!entry.unknown.empty() || value.empty() || value == "null") return absl::OkStatus();
   int id = 0;
   if ((entry.key == "broker.id" || entry.key == "node.id") && absl::SimpleAtoi(value, &id) &&

@@ -111,7 +111,7 @@ class ClusterMerger {
       if (!claim) undecided = node;
     }
     // Of equal values, one that is written down makes the better origin.
-    std::ranges::stable_partition(in_force, [](const Claim& claim) {
+    std::stable_partition(in_force.begin(), in_force.end(), [](const Claim& claim) {
       return claim.value.origin.kind == Origin::Kind::kFile;
     });
     std::optional<Claim> weakest = findings_.Weakest(in_force);

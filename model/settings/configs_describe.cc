@@ -147,12 +147,12 @@ bool IsConfigsDescribeHeader(absl::string_view line) {
 absl::Status ReadConfigsDescribe(const InputFile& file, Findings& findings) {
   ConfigsDescribeReader reader(findings);
   Origin origin{.file = file.name};
-  const std::string text = WithPlainSpaces(file.contents.text);
+  const std::string text = AsPlainText(file.contents.text);
   for (const absl::string_view line : absl::StrSplit(text, '\n')) {
     ++origin.line;
     if (const std::optional<ConfigsHeader> header = ParseConfigsHeader(line)) {
       RETURN_IF_ERROR(reader.Open(*header, origin));
-    } else if (IsPrompt(line) || IsTopicsDescribeLine(line)) {
+    } else if (IsPrompt(line) || IsTopicsDescribeLine(line) || absl::EndsWith(line, " are:")) {
       reader.Close();
     } else {
       RETURN_IF_ERROR(reader.ReadRow(line, origin));

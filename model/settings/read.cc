@@ -48,10 +48,10 @@ class FileReader {
 
  private:
   absl::StatusOr<std::string> ReadYamlForm(const InputFile& file) {
-    ASSIGN_OR_RETURN(
-        std::vector<YamlNode> documents,
-        ParseYamlDocuments(PromptsAsDocumentStarts(WithPlainSpaces(file.contents.text)), file.name,
-                           DuplicateKeys::kKeep));
+    const std::string text =
+        WithoutMavenTokens(PromptsAsDocumentStarts(AsPlainText(file.contents.text)));
+    ASSIGN_OR_RETURN(std::vector<YamlNode> documents,
+                     ParseYamlDocuments(text, file.name, DuplicateKeys::kKeep));
     const bool is_spring = std::ranges::any_of(documents, IsSpringDocument);
     std::string form = "unknown";
     for (YamlNode& document : documents) {
@@ -66,6 +66,10 @@ class FileReader {
         spring_.push_back(FlattenForSpring(document, file.name));
       } else if (IsComposeDocument(document)) {
         form = "docker-compose";
+        if (const YamlNode* include = document.Find("include")) {
+          findings_.Warn({.file = file.name, .line = include->key_line},
+                         "included files are read only if they are given too");
+        }
         compose_.push_back({file.name, std::move(document)});
       }
     }

@@ -176,7 +176,9 @@ class SpringApplication {
   }
 
   void WarnOfInactive(const SpringLayer& layer) {
-    const std::string profile = layer.condition ? layer.condition->value : layer.file_profile;
+    std::string profile = layer.condition ? layer.condition->value : layer.file_profile;
+    // A line that swallowed its neighbour must not be shown.
+    if (profile.find_first_of("=:") != std::string::npos) profile = "(not shown)";
     for (const absl::string_view prefix : kProducerPrefixes) {
       const auto acks = layer.properties.find(absl::StrCat(prefix, "acks"));
       if (acks == layer.properties.end()) continue;

@@ -20,6 +20,10 @@ struct SpringDocument {
 // Keys inside a map of Kafka's own properties stay as they are, but for their brackets.
 std::string CanonicalSpringKey(const std::string& key);
 
+// A Spring project's YAML may hold "key: @name@", which is valid only once Maven has filled it in.
+// This turns each into a placeholder of that name.
+std::string WithoutMavenTokens(const std::string& text);
+
 bool IsSpringKey(const std::string& key);
 bool IsSpringDocument(const YamlNode& document);
 SpringDocument FlattenForSpring(const YamlNode& document, const std::string& file);

@@ -9,6 +9,12 @@
 namespace replicheck::settings {
 namespace {
 
+bool IsOtherStrimziKind(const std::string& kind) {
+  return kind == "KafkaUser" || kind == "KafkaBridge" || kind == "KafkaRebalance" ||
+         kind.starts_with("KafkaConnect") || kind.starts_with("KafkaMirrorMaker") ||
+         kind.ends_with("List");
+}
+
 class StrimziReader {
  public:
   StrimziReader(const YamlNode& resource, const std::string& file, Findings& findings)
@@ -138,14 +144,21 @@ absl::Status ReadStrimzi(const YamlNode& resource, const std::string& file, Find
   for (const YamlNode& item : (resource.IsList() ? resource : resource["items"]).children) {
     RETURN_IF_ERROR(ReadStrimzi(item, file, findings));
   }
-  // Other operators have a KafkaTopic too, with other fields.
   const std::string& api = resource["apiVersion"].text;
-  if (!api.empty() && !api.starts_with("kafka.strimzi.io/")) return absl::OkStatus();
-  StrimziReader reader(resource, file, findings);
   const std::string& kind = resource["kind"].text;
-  if (kind == "Kafka") return reader.ReadKafka();
-  if (kind == "KafkaNodePool") return reader.ReadNodePool();
-  return kind == "KafkaTopic" ? reader.ReadTopic() : absl::OkStatus();
+  const bool of_strimzi = api.starts_with("kafka.strimzi.io/");
+  if (of_strimzi || api.empty()) {
+    StrimziReader reader(resource, file, findings);
+    if (kind == "Kafka") return reader.ReadKafka();
+    if (kind == "KafkaNodePool") return reader.ReadNodePool();
+    if (kind == "KafkaTopic") return reader.ReadTopic();
+  }
+  // Other operators have a KafkaTopic too, with other fields.
+  if (of_strimzi ? !IsOtherStrimziKind(kind) : kind == "Kafka" || kind == "KafkaTopic") {
+    findings.Warn({.file = file, .line = resource.line},
+                  "skipping this resource: its apiVersion and kind are not Strimzi's");
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace replicheck::settings

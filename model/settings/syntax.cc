@@ -57,7 +57,7 @@ SyntaxSigns FindSigns(const std::string& text) {
 }  // namespace
 
 Syntax DetectSyntax(const InputFile& file) {
-  const SyntaxSigns signs = FindSigns(WithPlainSpaces(file.contents.text));
+  const SyntaxSigns signs = FindSigns(AsPlainText(file.contents.text));
   if (signs.yaml_root) return Syntax::kYaml;
   if (signs.topics) return Syntax::kTopicsDescribe;
   if (signs.configs) return Syntax::kConfigsDescribe;

@@ -1,5 +1,7 @@
 #include "model/settings/terminal.h"
 
+#include <algorithm>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
@@ -32,7 +34,7 @@ std::string PromptsAsDocumentStarts(const std::string& text) {
   std::string cleaned;
   bool continued = false;
   for (const absl::string_view line : absl::StrSplit(text, '\n')) {
-    const bool typed = continued || IsPrompt(line);
+    const bool typed = continued || IsPrompt(line) || absl::StartsWith(line, "```");
     continued = typed && absl::EndsWith(line, "\\");
     absl::StrAppend(&cleaned, typed ? "---" : line, "\n");
   }
@@ -40,8 +42,16 @@ std::string PromptsAsDocumentStarts(const std::string& text) {
   return cleaned;
 }
 
-std::string WithPlainSpaces(const std::string& text) {
-  return absl::StrReplaceAll(text, {{"\u00A0", " "}});
+std::string AsPlainText(const std::string& text) {
+  std::string plain;
+  std::size_t copied = 0;
+  for (std::size_t at = 0; (at = text.find("\x1b[", copied)) != std::string::npos;) {
+    plain.append(text, copied, at - copied);
+    copied = std::min(text.size(), text.find_first_not_of("0123456789;?", at + 2));
+    if (copied < text.size() && absl::ascii_isalpha(text[copied])) ++copied;
+  }
+  plain.append(text, copied);
+  return absl::StrReplaceAll(plain, {{"\u00A0", " "}});
 }
 
 }  // namespace replicheck::settings

@@ -11,10 +11,11 @@ namespace replicheck::settings {
 // "$ ...", "me@host:~$ ...", "[me@host dir]# ...", "PS C:\> ..." and the like.
 bool IsPrompt(absl::string_view line);
 
-// Turns each prompt and its command into the start of a YAML document. Lines keep their numbers.
+// Turns each typed command and Markdown fence into the start of a YAML document. Lines keep their
+// numbers.
 std::string PromptsAsDocumentStarts(const std::string& text);
 
-// Replaces no-break spaces.
-std::string WithPlainSpaces(const std::string& text);
+// Drops colour codes and replaces no-break spaces.
+std::string AsPlainText(const std::string& text);
 
 }  // namespace replicheck::settings

@@ -129,7 +129,7 @@ absl::Status ReadTopicsDescribe(const InputFile& file, Findings& findings) {
   TopicsDescribeReader reader(findings);
   Origin origin{.file = file.name};
   bool after_header = false;
-  const std::string text = WithPlainSpaces(file.contents.text);
+  const std::string text = AsPlainText(file.contents.text);
   for (const absl::string_view untrimmed : absl::StrSplit(text, '\n')) {
     ++origin.line;
     const absl::string_view line = absl::StripAsciiWhitespace(untrimmed);

@@ -64,6 +64,8 @@ TEST(Yaml, RefusesBrokenTextWithoutQuotingIt) {
   }
 }
 
+TEST(Yaml, NamesTabsAsTheCause) { EXPECT_THAT(YamlError("a:\n\tb: 1\n"), HasSubstr("tabs")); }
+
 TEST(Yaml, RefusesWhatIsOverALimit) {
   EXPECT_EQ(YamlError(std::string(64, '[') + std::string(64, ']')), "");
   EXPECT_THAT(YamlError(std::string(65, '[') + std::string(65, ']')), HasSubstr("nested"));

@@ -43,7 +43,7 @@ TEST(Read, GivesTheCleanResultForFilesAsPeopleSaveThem) {
                                      {{"\n---", "\n---"}, {"\n", "\n  "}, {"---\n", "\n---\n  "}}),
           "$ show --it \\\n  --bootstrap-server a:9092\n" + text + "\n$ ",
           "ops@host:~/kafka$ show --x=1\n" + text + "\nops@host:~/kafka$",
-          "[root@host ~]# show\n" + text,
+          "[root@host ~]# show\n" + text, "```yaml\n" + text + "\n```\n",
           "PS C:\\Users\\ops> show\n" + text + "\nPS C:\\Users\\ops>"}) {
       const Summary summary = Sum({{"f", variant}});
       EXPECT_EQ(summary.values, clean) << name << ": " << summary.messages << "\n"

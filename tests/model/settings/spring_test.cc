@@ -20,6 +20,8 @@ TEST(Spring, BindsAsSpringDoes) {
       {"spring.kafka.producer.acks=${db.password}\ndb.password=hunter2", "error", "acks"},
       {"spring.kafka.producer.acks=${ACKS}", "error", "ACKS"},
       {"spring.kafka.producer.acks=${a}\na=${a}${a}", "error", "circular"},
+      {"version: @project.version@\nspring:\n  kafka.producer.acks: 1", "acks=1"},
+      {"spring:\n  kafka.producer.acks: @safe.acks@", "error", "safe.acks is unset"},
       {"spring.cloud.stream.kafka.binder.required-acks=1", "acks=1"},
   });
 }
@@ -35,6 +37,7 @@ TEST(Spring, AppliesTheDocumentsOfActiveProfiles) {
       {with("spring.profiles.active=a\nspring.profiles.group.a=b", "c,b"), "acks=0"},
       {with("spring.profiles.active=${P:a}", "!a"), "acks=all", "sets acks to 0"},
       {with("", "!prod"), "acks=0"},
+      {with("", "\\\npassword=hunter2"), "acks=all", "not active"},
       {with("", "default"), "acks=0"},
       {with("", "a & b | c"), "error", "f:4: not a profile expression"},
       {"spring:\n  kafka.producer.acks: 1\n---\nspring:\n  profiles: old\n  kafka.producer.acks: 0",

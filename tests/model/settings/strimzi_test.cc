@@ -44,6 +44,8 @@ TEST(Strimzi, ReadsWhatKubectlPrints) {
       {TopicIn("a", "config: {unclean.leader.election.enable: yes}"), "t unclean=true"},
       {TopicIn("a", "config: {flush.messages: 1, flush.messages: 2}"), "t flush=2", "overrides"},
       {TopicIn("a", "config: {min.insync.replicas: [hunter2]}"), "error", "single value"},
+      {TopicIn("a") + Resource("kafkatopic", "name: u", ""), "t", "skipping"},
+      {TopicIn("a") + Resource("KafkaUser", "name: u", "password: hunter2"), "t"},
       {TopicIn("a", "config: hunter2"), "error", "must be a map"},
       {TopicIn("a", "replicas: {{ .Values.hunter2 }}"), "error", "template"},
   });
