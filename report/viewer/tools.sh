@@ -3,7 +3,7 @@
 
 need_node_modules() {
   # Any Node from 18.18 on will do, and Debian's npm conflicts with other builds of Node.
-  command -v node >/dev/null && command -v npm >/dev/null || need_packages nodejs npm
+  if ! hash node npm 2>/dev/null; then need_packages nodejs npm; fi
   if ! cmp --silent package-lock.json node_modules/installed-lock.json; then
     echo "Installing the packages of package-lock.json in node_modules" >&2
     npm ci --ignore-scripts --no-audit --no-fund --loglevel error
