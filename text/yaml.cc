@@ -25,6 +25,8 @@ struct YamlRefusal {
 
 std::string TooDeep() { return absl::StrCat("nested more than ", kMaxYamlDepth, " levels deep"); }
 
+std::string TooManyValues() { return "more than " + WithCommas(kMaxYamlValues) + " values"; }
+
 class YamlTreeBuilder : public YAML::EventHandler {
  public:
   explicit YamlTreeBuilder(DuplicateKeys duplicates) : duplicates_(duplicates) {}
@@ -104,10 +106,7 @@ class YamlTreeBuilder : public YAML::EventHandler {
   }
 
   void Finish(Subtree tree, YAML::anchor_t anchor) {
-    if (++values_ > kMaxYamlValues) {
-      throw YamlRefusal{tree.node.line,
-                        absl::StrCat("more than ", WithCommas(kMaxYamlValues), " values")};
-    }
+    if (++values_ > kMaxYamlValues) throw YamlRefusal{tree.node.line, TooManyValues()};
     if (anchor != YAML::NullAnchor) {
       CountCopy(tree, tree.node.line);
       anchors_[anchor] = tree;
@@ -180,17 +179,20 @@ class YamlTreeBuilder : public YAML::EventHandler {
   int document_start_ = -1;
 };
 
-// yaml-cpp takes some control characters for the end of the file, and holds every open bracket in
-// memory before we hear of the first.
+// yaml-cpp takes some control characters for the end of the file, and holds all that is between
+// brackets in memory before we hear of any of it.
 void ScreenYaml(const std::string& text) {
   constexpr int kMostOpenBrackets = 10'000;  // Generous, since those in strings count too.
   int line = 1;
   int brackets = 0;
+  std::size_t commas = 0;
   for (const char c : text) {
     if (c == '\n') {
       ++line;
     } else if (c == '[' || c == '{') {
       if (++brackets > kMostOpenBrackets) throw YamlRefusal{line, TooDeep()};
+    } else if (c == ',' && brackets > 0) {
+      if (++commas > kMaxYamlValues) throw YamlRefusal{line, TooManyValues()};
     } else if (c == ']' || c == '}') {
       brackets = std::max(0, brackets - 1);
     } else if (static_cast<unsigned char>(c) < ' ' && c != '\t' && c != '\r') {
@@ -209,10 +211,9 @@ std::string WithoutExcerpt(const std::string& message) {
 
 const YamlNode* YamlNode::Find(const std::string& name) const {
   if (!IsMap()) return nullptr;
-  for (auto child = children.rbegin(); child != children.rend(); ++child) {
-    if (child->key == name) return &*child;
-  }
-  return nullptr;
+  const auto last = std::find_if(children.rbegin(), children.rend(),
+                                 [&](const YamlNode& child) { return child.key == name; });
+  return last == children.rend() ? nullptr : &*last;
 }
 
 const YamlNode& YamlNode::operator[](const std::string& name) const {

@@ -180,9 +180,10 @@ class ServiceLoader {
           }
           is_override = bare == "--override";
           starts_server = starts_server || absl::StrContains(bare, "kafka-server-start") ||
-                          bare.ends_with("/run") || bare.ends_with("/run.sh");
+                          bare.ends_with("start-kafka.sh") || bare.ends_with("/run") ||
+                          bare.ends_with("/run.sh");
           service.runs_a_tool =
-              service.runs_a_tool || absl::StrContains(bare, "--bootstrap-server");
+              service.runs_a_tool || bare == "--bootstrap-server" || bare == "--zookeeper";
           service.creates_topics = service.creates_topics || bare == "--create";
         }
       }

@@ -58,6 +58,7 @@ class SpringApplication {
     for (const auto& [key, entry] : layer.properties) {
       if (key != "spring.profiles" && !key.starts_with("spring.config.activate.onprofile"))
         continue;
+      if (entry.value.empty()) continue;
       const std::string others = layer.condition ? "," + layer.condition->value : "";
       layer.condition = entry;
       layer.condition->value += others;

@@ -71,6 +71,7 @@ TEST(Yaml, RefusesWhatIsOverALimit) {
   EXPECT_THAT(YamlError(std::string(65, '[') + std::string(65, ']')), HasSubstr("nested"));
   EXPECT_THAT(YamlError(std::string(1'000'000, '[')), HasSubstr("nested"));
   EXPECT_THAT(YamlError(std::string(kMaxYamlBytes + 1, ' ')), HasSubstr("32 MiB"));
+  EXPECT_THAT(YamlError("[" + std::string(kMaxYamlValues + 1, ',')), HasSubstr("2,000,000 values"));
   std::string doubling = "a0: &a0 " + std::string(100'000, 'x') + "\n";
   std::string deepening = "a0: &a0 x\n";
   for (int i = 1; i < 80; ++i) {

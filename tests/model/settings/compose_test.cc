@@ -46,6 +46,10 @@ TEST(Compose, UsesEachImagesVariableNames) {
        "ephemeral"},
       {WithMinIsr("=2") + "  init:\n    image: apache/kafka\n    command: kafka-topics --create",
        "isr=2", "not read"},
+      {WithMinIsr("=2") +
+           "  list:\n    image: apache/kafka\n    environment: [KAFKA_BROKER_ID=ignored]\n"
+           "    command: kafka-topics --list --zookeeper z",
+       "isr=2"},
       {WithMinIsr("=2") + "    image: x", "error", "f:6: duplicate key image"},
   });
 }

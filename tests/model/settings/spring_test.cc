@@ -38,6 +38,7 @@ TEST(Spring, AppliesTheDocumentsOfActiveProfiles) {
       {with("spring.profiles.active=${P:a}", "!a"), "acks=all", "sets acks to 0"},
       {with("", "!prod"), "acks=0"},
       {with("", "\\\npassword=hunter2"), "acks=all", "not active"},
+      {with("", ""), "acks=0"},
       {with("", "default"), "acks=0"},
       {with("", "a & b | c"), "error", "f:4: not a profile expression"},
       {"spring:\n  kafka.producer.acks: 1\n---\nspring:\n  profiles: old\n  kafka.producer.acks: 0",
