@@ -1,4 +1,8 @@
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # GCC 12 sees overlaps in std::string's own code (its bug 105329).
+  add_compile_options(-Wno-restrict)
+endif()
 if(REPLICHECK_WERROR)
   add_compile_options(-Werror)
 endif()

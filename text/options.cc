@@ -1,15 +1,35 @@
 #include "text/options.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "absl/time/time.h"
 #include "text/status.h"
 #include "text/words.h"
 
 namespace replicheck {
+namespace {
+
+std::optional<bool> BooleanOf(absl::string_view text) {
+  const std::string word = absl::AsciiStrToLower(text);
+  if (word == "true" || word == "on" || word == "yes") return true;
+  if (word == "false" || word == "off" || word == "no") return false;
+  return std::nullopt;
+}
+
+absl::Status RefuseUnknown(const std::string& name, const OptionValue& value,
+                           const std::string& word, const std::vector<std::string>& known) {
+  if (std::ranges::find(known, word) != known.end()) return absl::OkStatus();
+  return RefuseOption(
+      name, value,
+      absl::StrCat("unknown ", name, DidYouMean(word, known), "; choose from ", Listed(known)));
+}
+
+}  // namespace
 
 void Options::Add(const std::string& name, const std::string& text, const std::string& origin) {
   values_[name].push_back({text, origin});
@@ -48,9 +68,7 @@ absl::StatusOr<std::int64_t> Options::Integer(const std::string& name, std::int6
 
 absl::StatusOr<bool> Options::Boolean(const std::string& name, bool fallback) const {
   if (!Has(name)) return fallback;
-  const std::string word = absl::AsciiStrToLower(Text(name));
-  if (word == "true" || word == "on" || word == "yes") return true;
-  if (word == "false" || word == "off" || word == "no") return false;
+  if (const std::optional<bool> value = BooleanOf(Text(name))) return *value;
   return Refuse(name, "must be true or false (or on or off)");
 }
 
@@ -60,6 +78,32 @@ absl::StatusOr<std::string> Options::Choice(const std::string& name, const std::
   std::string word = absl::AsciiStrToLower(Text(name));
   if (std::ranges::find(choices, word) != choices.end()) return word;
   return Refuse(name, "must be " + Listed(choices, "or"));
+}
+
+absl::StatusOr<std::vector<std::string>> Options::Choices(
+    const std::string& name, const std::vector<std::string>& choices) const {
+  std::vector<std::string> chosen;
+  for (const OptionValue& value : All(name)) {
+    RETURN_IF_ERROR(RefuseUnknown(name, value, value.text, choices));
+    if (std::ranges::find(chosen, value.text) == chosen.end()) chosen.push_back(value.text);
+  }
+  return chosen;
+}
+
+absl::StatusOr<std::map<std::string, bool>> Options::Switches(
+    const std::string& name, const std::vector<std::string>& names) const {
+  std::map<std::string, bool> switches;
+  for (const OptionValue& value : All(name)) {
+    const std::pair<std::string, std::string> parts =
+        absl::StrSplit(value.text, absl::MaxSplits('=', 1));
+    const std::string which(absl::StripAsciiWhitespace(parts.first));
+    RETURN_IF_ERROR(RefuseUnknown(name, value, which, names));
+    const std::optional<bool> on = BooleanOf(absl::StripAsciiWhitespace(parts.second));
+    if (!on)
+      return RefuseOption(name, value, absl::StrCat("write ", which, "=on or ", which, "=off"));
+    switches[which] = *on;
+  }
+  return switches;
 }
 
 absl::StatusOr<std::uint64_t> Options::Bytes(const std::string& name,

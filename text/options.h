@@ -43,6 +43,12 @@ class Options {
   absl::StatusOr<bool> Boolean(const std::string& name, bool fallback) const;
   absl::StatusOr<std::string> Choice(const std::string& name, const std::string& fallback,
                                      const std::vector<std::string>& choices) const;
+  // Every value of a repeatable option, each once.
+  absl::StatusOr<std::vector<std::string>> Choices(const std::string& name,
+                                                   const std::vector<std::string>& choices) const;
+  // The NAME=on|off values of a repeatable option. The last for each name counts.
+  absl::StatusOr<std::map<std::string, bool>> Switches(const std::string& name,
+                                                       const std::vector<std::string>& names) const;
   absl::StatusOr<std::uint64_t> Bytes(const std::string& name, std::uint64_t fallback) const;
   absl::StatusOr<double> Seconds(const std::string& name, double fallback) const;
 

@@ -1,0 +1,56 @@
+// Turns a model's states and runs into their neutral description.
+
+#pragma once
+
+#include "checker/model.h"
+#include "checker/property.h"
+#include "checker/trace.h"
+
+namespace replicheck {
+
+template <Model M>
+Snapshot DescribeState(const M& model, const typename M::State& state) {
+  if constexpr (requires { model.Describe(state); }) return model.Describe(state);
+  return {};
+}
+
+template <Model M>
+Step DescribeStep(const M& model, const typename M::State& before, const typename M::Action& action,
+                  const typename M::State& after) {
+  Step step;
+  if constexpr (requires { model.Describe(before, action, after); }) {
+    step = model.Describe(before, action, after);
+  }
+  step.action = model.ActionNames()[static_cast<int>(action.kind)];
+  if (step.text.empty()) step.text = step.action;
+  step.fault = FaultsOf(model, after) > FaultsOf(model, before);
+  step.after = DescribeState(model, after);
+  return step;
+}
+
+// Without a property, the run is a random one that shows nothing.
+template <Model M>
+Trace DescribeRun(const M& model, const Run<M>& run, const Property<M>* property,
+                  std::optional<int> loop_start = std::nullopt) {
+  Trace trace{.kind = Trace::Kind::kRandomRun};
+  trace.start = DescribeState(model, run.states.front());
+  for (std::size_t i = 0; i < run.actions.size(); ++i) {
+    trace.steps.push_back(DescribeStep(model, run.states[i], run.actions[i], run.states[i + 1]));
+  }
+  trace.faults = FaultsOf(model, run.states.back());
+  if (property == nullptr) return trace;
+  trace.property = property->info.name;
+  trace.meaning = property->info.meaning;
+  trace.kind =
+      property->info.kind == PropertyKind::kGoal ? Trace::Kind::kGoal : Trace::Kind::kViolation;
+  if (loop_start == static_cast<int>(run.actions.size())) {
+    trace.kind = Trace::Kind::kDeadEnd;
+  } else if (loop_start) {
+    trace.kind = Trace::Kind::kLasso;
+    trace.loop_start = loop_start;
+  }
+  if (property->conclude) property->conclude(run, trace);
+  return trace;
+}
+
+}  // namespace replicheck

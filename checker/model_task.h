@@ -1,0 +1,114 @@
+// Makes a Task of a model and its properties.
+
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "checker/model_space.h"
+#include "checker/plan.h"
+#include "checker/random_run.h"
+#include "checker/replay.h"
+#include "checker/task.h"
+
+namespace replicheck {
+
+template <Model M>
+class ModelTask final : public Task {
+ public:
+  ModelTask(M model, std::vector<Property<M>> properties)
+      : model_(std::move(model)), properties_(std::move(properties)) {
+    for (const Property<M>& property : properties_) infos_.push_back(property.info);
+  }
+
+  const std::vector<PropertyInfo>& properties() const override { return infos_; }
+  std::vector<std::string> action_names() const override { return model_.ActionNames(); }
+  int max_faults() const override { return MaxFaultsOf(model_); }
+
+  std::unique_ptr<StateSpace> Space(int fault_budget) const override {
+    return std::make_unique<ModelSpace<M>>(model_, properties_, fault_budget);
+  }
+
+  absl::StatusOr<Trace> Explain(int property, const Path& path) const override {
+    const ModelSpace<M> space(model_, properties_, path.fault_budget);
+    std::optional<int> loop_start;
+    const std::optional<Run<M>> run = FollowPath(model_, space, path, loop_start);
+    const std::optional<std::string> flaw =
+        run ? RefuteClaim(model_, space, properties_[property], *run, loop_start)
+            : "one of its steps is not possible";
+    if (!run || flaw) {
+      return absl::InternalError(absl::StrCat("the trace for ", infos_[property].name,
+                                              " does not replay: ", flaw.value_or("")));
+    }
+    return DescribeRun(model_, *run, &properties_[property], loop_start);
+  }
+
+  std::optional<std::string> Refute(const Trace& trace) const override {
+    Run<M> run;
+    if (auto flaw = FollowTrace(model_, trace, run)) return flaw;
+    if (trace.kind == Trace::Kind::kRandomRun) return std::nullopt;
+    const auto info = std::ranges::find(infos_, trace.property, &PropertyInfo::name);
+    if (info == infos_.end()) return "the model has no property " + trace.property;
+    std::optional<int> loop_start = trace.loop_start;
+    if (trace.kind == Trace::Kind::kDeadEnd) loop_start = run.actions.size();
+    return RefuteClaim(model_, ModelSpace<M>(model_, properties_, max_faults()),
+                       properties_[info - infos_.begin()], run, loop_start);
+  }
+
+  RandomRun Simulate(const RunSeed& seed) const override {
+    const Run<M> run = RandomRunOf(model_, seed);
+    RandomRun result{.steps = run.actions.size()};
+    for (std::size_t from = 0; from < run.states.size(); from += kBatchStates) {
+      const std::size_t count = std::min<std::size_t>(kBatchStates, run.states.size() - from);
+      for (std::size_t i = 0; i < properties_.size(); ++i) {
+        if (properties_[i].hits({&run.states[from], count}) != 0)
+          result.hits |= PropertyMask{1} << i;
+      }
+    }
+    return result;
+  }
+
+  Trace ExplainRandomRun(const RunSeed& seed, std::optional<int> property) const override {
+    const Run<M> run = RandomRunOf(model_, seed);
+    if (!property) return DescribeRun<M>(model_, run, nullptr);
+    const Property<M>& hit = properties_[*property];
+    return DescribeRun(model_, Shrink(model_, hit, run), &hit);
+  }
+
+ private:
+  M model_;
+  std::vector<Property<M>> properties_;
+  std::vector<PropertyInfo> infos_;
+};
+
+// Those that `--property` names, or all if it names none. They become the questions of the plan,
+// whose settings must be filled in.
+template <Model M>
+absl::StatusOr<std::vector<Property<M>>> ChooseProperties(const Options& options,
+                                                          const std::vector<Property<M>>& offered,
+                                                          Plan& plan) {
+  std::vector<std::string> names;
+  std::vector<Property<M>> chosen;
+  for (const Property<M>& property : offered) {
+    if (property.info.asked()) {
+      names.push_back(property.info.name);
+    } else {
+      chosen.push_back(property);
+    }
+  }
+  const absl::StatusOr<std::vector<std::string>> asked = options.Choices("property", names);
+  if (!asked.ok()) return asked.status();
+  for (const std::string& name : asked->empty() ? names : *asked) {
+    chosen.push_back(*std::ranges::find(offered, name, [](const auto& p) { return p.info.name; }));
+    plan.questions.push_back({name, plan.settings});
+    plan.questions.back().settings.push_back({"property", name});
+  }
+  return chosen;
+}
+
+template <Model M>
+std::unique_ptr<Task> MakeTask(M model, std::vector<Property<M>> properties) {
+  return std::make_unique<ModelTask<M>>(std::move(model), std::move(properties));
+}
+
+}  // namespace replicheck

@@ -1,0 +1,144 @@
+// Squeezes the bits that a state can use into a key, and back.
+
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <vector>
+
+namespace replicheck {
+
+// A packed state. Its first byte is zero here, and is the store's to use.
+using Key = std::vector<std::uint64_t>;
+inline constexpr int kStoreBits = 8;
+
+// The bits that the numbers from 0 to `most` use.
+constexpr std::uint64_t BitsFor(std::uint64_t most) { return std::bit_ceil(most + 1) - 1; }
+
+namespace packing {
+
+bool HasBitInstructions();
+std::uint64_t GatherSlowly(std::uint64_t word, std::uint64_t mask);
+std::uint64_t ScatterSlowly(std::uint64_t bits, std::uint64_t mask);
+
+// Inline assembly, so that one binary serves processors with and without BMI2.
+template <bool kFast>
+std::uint64_t Gather(std::uint64_t word, std::uint64_t mask) {
+#if defined(__x86_64__)
+  if constexpr (kFast) {
+    asm("pextq %1, %0, %0" : "+r"(word) : "rm"(mask));
+    return word;
+  }
+#endif
+  return GatherSlowly(word, mask);
+}
+
+template <bool kFast>
+std::uint64_t Scatter(std::uint64_t bits, std::uint64_t mask) {
+#if defined(__x86_64__)
+  if constexpr (kFast) {
+    asm("pdepq %1, %0, %0" : "+r"(bits) : "rm"(mask));
+    return bits;
+  }
+#endif
+  return ScatterSlowly(bits, mask);
+}
+
+}  // namespace packing
+
+template <class State>
+class Packing {
+ public:
+  explicit Packing(const State& bits_used, bool fast = packing::HasBitInstructions())
+      : fast_(fast) {
+    for (std::size_t index = 0; index < kWords; ++index) {
+      const std::uint64_t mask = WordOf(bits_used, index);
+      unused_[index] = ~mask;
+      if (mask == 0) continue;
+      const int shift = bits_ % 64;
+      bits_ += std::popcount(mask);
+      pieces_.push_back({mask, static_cast<std::uint32_t>(index), static_cast<std::uint8_t>(shift),
+                         shift + std::popcount(mask) >= 64});
+    }
+  }
+
+  int key_bytes() const { return (bits_ + 7) / 8; }
+  int key_words() const { return (bits_ + 63) / 64; }
+
+  // Whether packing keeps all of the state.
+  bool Fits(const State& state) const {
+    std::uint64_t stray = 0;
+    for (std::size_t index = 0; index < kWords; ++index) {
+      stray |= WordOf(state, index) & unused_[index];
+    }
+    return stray == 0;
+  }
+
+  void Pack(const State& state, std::uint64_t* key) const {
+    fast_ ? PackWith<true>(state, key) : PackWith<false>(state, key);
+  }
+  void Unpack(const std::uint64_t* key, State& state) const {
+    fast_ ? UnpackWith<true>(key, state) : UnpackWith<false>(key, state);
+  }
+
+  Key KeyOf(const State& state) const {
+    Key key(key_words());
+    Pack(state, key.data());
+    return key;
+  }
+
+ private:
+  static constexpr std::size_t kWords = (sizeof(State) + 7) / 8;
+
+  // The used bits of one word of the state.
+  struct Piece {
+    std::uint64_t mask;
+    std::uint32_t index;
+    std::uint8_t shift;
+    bool fills_key_word;
+  };
+
+  static constexpr std::size_t BytesIn(std::size_t index) {
+    return sizeof(State) % 8 == 0 || index + 1 < kWords ? 8 : sizeof(State) % 8;
+  }
+  static std::uint64_t WordOf(const State& state, std::size_t index) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, reinterpret_cast<const char*>(&state) + 8 * index, BytesIn(index));
+    return word;
+  }
+
+  template <bool kFast>
+  void PackWith(const State& state, std::uint64_t* key) const {
+    std::uint64_t pending = 0;
+    for (const Piece& piece : pieces_) {
+      const std::uint64_t bits = packing::Gather<kFast>(WordOf(state, piece.index), piece.mask);
+      pending |= bits << piece.shift;
+      if (piece.fills_key_word) {
+        *key++ = pending;
+        pending = bits >> 1 >> (63 - piece.shift);
+      }
+    }
+    if (bits_ % 64 != 0) *key = pending;
+  }
+
+  // Words with no used bits are left alone, so `state` must have them zero.
+  template <bool kFast>
+  void UnpackWith(const std::uint64_t* key, State& state) const {
+    const std::uint64_t* const end = key + key_words();
+    for (const Piece& piece : pieces_) {
+      std::uint64_t bits = *key >> piece.shift;
+      if (piece.fills_key_word && ++key != end) bits |= *key << 1 << (63 - piece.shift);
+      const std::uint64_t word = packing::Scatter<kFast>(bits, piece.mask);
+      std::memcpy(reinterpret_cast<char*>(&state) + 8 * piece.index, &word, BytesIn(piece.index));
+    }
+  }
+
+  std::vector<Piece> pieces_;
+  std::array<std::uint64_t, kWords> unused_{};
+  int bits_ = kStoreBits;
+  bool fast_;
+};
+
+}  // namespace replicheck

@@ -1,0 +1,55 @@
+// A check, ready to run.
+
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "checker/task.h"
+#include "checker/trace.h"
+#include "text/options.h"
+
+namespace replicheck {
+
+enum class Purpose {
+  kExhaustive,
+  kSingleRuns,  // Simulation and replay, which must be able to take every step: no reductions.
+};
+
+struct Plan {
+  // A property that was asked for.
+  struct Question {
+    std::string name;
+    // All the options that ask it again, alone. They are saved with its trace.
+    std::vector<Setting> settings;
+  };
+
+  std::string model;
+  std::vector<Setting> settings;
+  std::string bounds;
+  std::vector<Question> questions;  // In the order in which to report them.
+  // Each question is a property of one task. There are several when properties need different
+  // parts of a model, so that no verdict depends on what else was asked.
+  std::vector<std::unique_ptr<Task>> tasks;
+  std::vector<std::string> warnings;
+  std::vector<std::string> notes;
+};
+
+// A model as a program offers it: its options, and how they become a plan.
+struct ModelFamily {
+  std::string name;
+  std::vector<OptionSpec> options;
+  std::function<absl::StatusOr<Plan>(const Options&, Purpose)> plan;
+  // Lays options over those of a file or a saved trace.
+  std::function<void(Options& base, const Options& overrides)> override_with = &Options::Override;
+};
+
+inline Options OptionsOf(const std::vector<Setting>& settings, const std::string& origin) {
+  Options options;
+  for (const Setting& setting : settings) options.Add(setting.name, setting.value, origin);
+  return options;
+}
+
+}  // namespace replicheck

@@ -1,0 +1,78 @@
+// What a search looks for.
+
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <utility>
+
+#include "checker/model.h"
+#include "checker/trace.h"
+
+namespace replicheck {
+
+enum class PropertyKind {
+  kInvariant,  // True in every state.
+  kGoal,       // True in some state.
+  kSettles,    // Every fair run comes to a point from which it stays true.
+  kSanity,     // An invariant whose failure is a bug in the model.
+  kWitness,    // If it is true in no state, a pass comes with `meaning` as a warning.
+  kCapacity,   // A state in which it is false has lost successors, so nothing can be said to hold.
+};
+
+struct PropertyInfo {
+  // Whether users asked about it, and get a verdict.
+  bool asked() const { return kind <= PropertyKind::kSettles; }
+
+  std::string name;
+  std::string meaning;
+  PropertyKind kind = PropertyKind::kInvariant;
+};
+
+inline constexpr int kMaxProperties = 64;
+
+template <Model M>
+struct Property {
+  using State = typename M::State;
+
+  template <class Test>
+  Property(PropertyKind kind, std::string name, std::string meaning, Test test)
+      : info{std::move(name), std::move(meaning), kind} {
+    const bool sought = kind == PropertyKind::kGoal || kind == PropertyKind::kWitness;
+    hits = [test = std::move(test), sought](std::span<const State> states) {
+      std::uint64_t found = 0;
+      for (std::size_t i = 0; i < states.size(); ++i) {
+        found |= std::uint64_t{test(states[i]) == sought} << i;
+      }
+      return found;
+    };
+  }
+
+  bool IsHit(const State& state) const { return hits({&state, 1}) != 0; }
+
+  PropertyInfo info;
+  // A bit for each of up to 64 states that the search seeks: one that breaks the property, or
+  // meets the goal. Testing in batches keeps the indirect call off each state.
+  std::function<std::uint64_t(std::span<const State>)> hits;
+  // Optional. Adds the conclusion, and marks the entries at fault.
+  std::function<void(const Run<M>&, Trace&)> conclude;
+};
+
+template <Model M, class Test>
+Property<M> Invariant(std::string name, std::string meaning, Test holds) {
+  return {PropertyKind::kInvariant, std::move(name), std::move(meaning), std::move(holds)};
+}
+
+template <Model M, class Test>
+Property<M> Goal(std::string name, std::string meaning, Test reached) {
+  return {PropertyKind::kGoal, std::move(name), std::move(meaning), std::move(reached)};
+}
+
+template <Model M, class Test>
+Property<M> Settles(std::string name, std::string meaning, Test holds) {
+  return {PropertyKind::kSettles, std::move(name), std::move(meaning), std::move(holds)};
+}
+
+}  // namespace replicheck

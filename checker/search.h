@@ -1,0 +1,59 @@
+// The exhaustive search: breadth first, with no faults, then with one, and so on. A trace therefore
+// has the fewest faults, then the fewest steps. Nothing in the result depends on the threads.
+
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "checker/task.h"
+
+namespace replicheck {
+
+struct Progress {
+  int fault_budget = 0;
+  std::uint64_t states = 0;
+  int depth = 0;
+  std::uint64_t memory_bytes = 0;
+};
+
+enum class StopReason { kNone, kTime, kMemory, kSignal };
+
+struct SearchOptions {
+  // The time limit or the signal, if either has come.
+  StopReason ReasonToStop() const;
+
+  int threads = 1;
+  std::uint64_t memory_bytes = std::uint64_t{1} << 30;
+  std::optional<std::chrono::steady_clock::time_point> deadline;
+  const std::atomic<bool>* interrupted = nullptr;
+  bool full = false;                                 // Go on after every property is decided.
+  std::function<void(const Progress&)> on_progress;  // Called often, by one thread at a time.
+};
+
+struct Finding {
+  bool hit = false;
+  std::optional<Path> path;  // To the hit, for a property that has traces.
+  int clear_up_to_faults = -1;
+};
+
+struct SearchResult {
+  std::vector<Finding> findings;  // For each of the task's properties.
+  // The counts are those of the last fault budget that was searched.
+  std::uint64_t states = 0;
+  int depth = 0;
+  std::vector<std::uint64_t> fired;
+  bool explored_everything = false;
+  StopReason stopped = StopReason::kNone;
+};
+
+// An error is internal: the model has broken its contract.
+absl::StatusOr<SearchResult> Search(const Task& task, const SearchOptions& options);
+
+}  // namespace replicheck

@@ -1,0 +1,93 @@
+// The visited set: every state found so far, whole, level by level.
+//
+// In place of a link to its parent, each state keeps a hint: the least top byte among the hashes
+// of its parents in the level before. That is the same whatever the threads' timing, and narrows
+// the search for a parent to a 256th of that level.
+
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <deque>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "checker/block_pool.h"
+#include "checker/packing.h"
+#include "checker/shard.h"
+
+namespace replicheck {
+
+class StateStore {
+ public:
+  // Some records of one shard.
+  struct Range {
+    int shard;
+    std::uint32_t from;
+    std::uint32_t count;
+  };
+
+  struct Place {
+    int shard;
+    std::uint32_t index;
+  };
+
+  // One thread's way in. It gathers states by shard, so that a lock and the cache misses are paid
+  // for a batch at a time.
+  class Writer {
+   public:
+    explicit Writer(StateStore& store);
+    // Adds `count` keys, which follow each other, to the open level.
+    void Add(const std::uint64_t* keys, std::size_t count, std::uint8_t hint);
+    void Flush();
+
+   private:
+    template <int kWords>
+    void AddWith(const std::uint64_t* keys, std::size_t count, std::uint8_t hint);
+    void FlushShard(int shard, bool wait);
+
+    StateStore& store_;
+    std::vector<std::uint64_t> entries_;
+    std::vector<int> counts_;
+  };
+
+  StateStore(int key_bytes, std::uint64_t memory_limit, int threads);
+
+  int key_words() const { return key_words_; }
+  int shards() const { return static_cast<int>(parts_.size()); }
+  int ShardOfHint(std::uint8_t hint) const { return hint >> (8 - shard_bits_); }
+  std::uint64_t size() const { return size_; }
+  std::uint64_t used_bytes() const { return pool_.used_bytes(); }
+  // Whether states have been dropped for lack of memory.
+  bool full() const { return full_; }
+
+  // Ends the open level, once every writer is flushed, and returns its size.
+  std::uint64_t CloseLevel();
+  int levels() const { return static_cast<int>(level_starts_.size()) - 1; }
+  // The states of a closed level in one shard, or in all of them, cut into short ranges.
+  std::vector<Range> RangesOf(int level, std::optional<int> only_shard = std::nullopt) const;
+  // Replaces `keys` with the range's. Safe beside writers.
+  void Read(const Range& range, std::vector<std::uint64_t>& keys) const;
+
+  // These two need all writers to be idle.
+  std::optional<Place> Find(const std::uint64_t* key) const;
+  std::uint8_t HintAt(Place place) const;
+
+ private:
+  struct alignas(64) Part {
+    Part(BlockPool& pool, int key_bytes) : shard(pool, key_bytes) {}
+    mutable std::mutex mutex;
+    Shard shard;
+  };
+
+  int key_words_;
+  int shard_bits_;
+  BlockPool pool_;
+  std::deque<Part> parts_;
+  std::vector<std::vector<std::uint32_t>> level_starts_;  // For each level, for each shard.
+  std::atomic<std::uint64_t> size_ = 0;
+  std::atomic<bool> full_ = false;
+};
+
+}  // namespace replicheck

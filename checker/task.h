@@ -1,0 +1,98 @@
+// A model and its properties with their types erased, so that the engine is compiled once. The
+// engine sees only keys, and calls the model once for each batch of them.
+
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "checker/model.h"
+#include "checker/packing.h"
+#include "checker/property.h"
+#include "checker/trace.h"
+
+namespace replicheck {
+
+inline constexpr int kBatchStates = 64;
+
+using PropertyMask = std::uint64_t;
+
+// The successors of a batch. Steps that change nothing are left out.
+struct Expansion {
+  std::vector<std::uint64_t> keys;  // Holds the successors one after another, and may be longer.
+  std::array<std::uint32_t, kBatchStates + 1> starts{};  // Each state's first successor.
+  std::vector<Fairness> fairness;                        // For each successor, if asked for.
+  std::array<std::uint64_t, kMaxProperties> hits{};      // See Property::hits.
+  std::vector<std::uint64_t> fired;  // For each kind of action, summed over all batches.
+  bool overflowed = false;           // A successor has set a bit outside the model's BitsUsed.
+};
+
+// For one thread.
+class Expander {
+ public:
+  virtual ~Expander() = default;
+  virtual const Expansion& Expand(const std::uint64_t* keys, int count, PropertyMask test,
+                                  bool with_fairness) = 0;
+  virtual const Expansion& last() const = 0;
+};
+
+// The states within some number of faults.
+class StateSpace {
+ public:
+  virtual ~StateSpace() = default;
+  virtual int key_bytes() const = 0;
+  int key_words() const { return (key_bytes() + 7) / 8; }
+  virtual std::vector<Key> FirstKeys() const = 0;
+  virtual std::unique_ptr<Expander> NewExpander() const = 0;
+  // For drawing a state graph.
+  virtual Snapshot Describe(const Key& key) const = 0;
+  virtual Step Describe(const Key& from, const Key& to) const = 0;
+};
+
+struct Path {
+  int fault_budget = 0;  // Of the space that the keys belong to.
+  std::vector<Key> keys;
+  // For a liveness property: the index of the key that the last one equals. It is the last index
+  // itself for a dead end.
+  std::optional<int> loop_start;
+  std::vector<Fairness> loop_fairness;  // Of each step of the loop.
+};
+
+struct RandomRun {
+  std::uint64_t steps = 0;
+  PropertyMask hits = 0;
+};
+
+struct RunSeed {
+  std::uint64_t seed = 0;
+  std::uint64_t index = 0;
+  int max_steps = 0;
+};
+
+class Task {
+ public:
+  virtual ~Task() = default;
+  virtual const std::vector<PropertyInfo>& properties() const = 0;
+  virtual std::vector<std::string> action_names() const = 0;
+  virtual int max_faults() const = 0;
+  virtual std::unique_ptr<StateSpace> Space(int fault_budget) const = 0;
+
+  // Plays the path through the model with no reduction and stable names, checks that it shows
+  // what it claims to, and describes it.
+  virtual absl::StatusOr<Trace> Explain(int property, const Path& path) const = 0;
+
+  // Whether a saved trace is a run of the model that shows what it claims to. If it is not, the
+  // result says where it stops being one.
+  virtual std::optional<std::string> Refute(const Trace& trace) const = 0;
+
+  virtual RandomRun Simulate(const RunSeed& seed) const = 0;
+  // The same run, shrunk to what it needs to hit the property; or whole, without a property.
+  virtual Trace ExplainRandomRun(const RunSeed& seed, std::optional<int> property) const = 0;
+};
+
+}  // namespace replicheck
