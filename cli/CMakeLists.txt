@@ -1,5 +1,6 @@
 replicheck_library(cli DEPENDS
   replicheck_program
+  replicheck_properties
   replicheck_report
   replicheck_settings
 )

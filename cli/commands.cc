@@ -1,6 +1,11 @@
 #include "cli/commands.h"
 
+#include "program/model_commands.h"
+#include "properties/families.h"
+
 namespace replicheck {
+
+Models BuiltInModels() { return {KafkaFamily(), AtomicFamily()}; }
 
 Program Replicheck() {
   Program program{
@@ -9,9 +14,21 @@ Program Replicheck() {
       .footer =
           "Exit codes: 0 everything holds, 1 a violation, 2 bad usage or input, 3 the search did\n"
           "not finish, 4 an internal error."};
+  const Models models = BuiltInModels();
+  Command check = CheckCommand(models);
+  check.footer =
+      "Examples:\n"
+      "  replicheck check --kafka-version 4.1 --acks all --min-isr 2 --faults 2\n"
+      "  replicheck check --kafka-version 2.8 --acks 1 --kills 1 --save-trace loss.json\n"
+      "  replicheck check --from-trace loss.json --acks all\n\n" +
+      check.footer;
+  program.commands.push_back(check);
+  program.commands.push_back(SimulateCommand(models));
   program.commands.push_back(TraceShowCommand());
+  program.commands.push_back(TraceReplayCommand(models));
   program.commands.push_back(TraceExportCommand());
   program.commands.push_back(SettingsCommand());
+  std::ranges::move(ListCommands(), std::back_inserter(program.commands));
   return program;
 }
 

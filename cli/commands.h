@@ -2,10 +2,14 @@
 
 #pragma once
 
+#include "program/check_options.h"
 #include "program/command.h"
 
 namespace replicheck {
 
+Models BuiltInModels();
+
+std::vector<Command> ListCommands();
 Command SettingsCommand();
 Command TraceExportCommand();
 Command TraceShowCommand();

@@ -1,0 +1,1 @@
+replicheck_library(atomic HOT DEPENDS replicheck_checker)

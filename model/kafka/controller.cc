@@ -1,0 +1,178 @@
+// PartitionChangeBuilder and ReplicationControlManager; PartitionStateMachine under ZooKeeper.
+
+#include "model/kafka/protocol.h"
+
+namespace replicheck::kafka {
+namespace {
+
+// maybePopulateTargetElr
+void SetIsr(const Config& config, Controller& controller, BrokerSet isr) {
+  const bool below_min_isr = config.rules.elr && isr.size() < config.effective_min_isr();
+  controller.elr = below_min_isr ? (controller.elr | controller.isr) - isr : BrokerSet{};
+  controller.isr = isr;
+}
+
+struct Candidates {
+  BrokerSet brokers;
+  bool unclean = false;
+};
+
+// electAnyLeader. No election compares logs.
+Candidates CandidatesIn(const Config& config, const Controller& controller) {
+  const BrokerSet live = config.brokers() - controller.fenced;
+  const BrokerSet eligible = controller.isr.empty() ? controller.elr : controller.isr;
+  if (!(eligible & live).empty()) return {eligible & live};
+  BrokerSet last = BrokerSet::Of(controller.last_known_leader);
+  if (config.rules.last_known_leader_unfenced) last = last & live;
+  if (eligible.empty() && !last.empty()) return {last, true};
+  return {config.elects_uncleanly() ? live : BrokerSet{}, true};
+}
+
+void Elect(const Config& config, Controller& controller, BrokerId winner, bool unclean) {
+  if (!controller.isr.contains(winner)) controller.isr = BrokerSet::Of(winner);
+  if (!config.kraft()) controller.isr = controller.isr - controller.fenced;
+  controller.elr = unclean ? BrokerSet{} : controller.elr - controller.isr;
+  controller.leader = winner;
+  controller.last_known_leader = kNobody;
+}
+
+void PublishIfChanged(const Config& config, State& state, const Controller& old) {
+  Controller& now = state.controller;
+  if (now.leader == old.leader && now.isr == old.isr && now.elr == old.elr) return;
+  const bool shrank = !now.isr.includes(old.isr);
+  if (now.leader != old.leader || (shrank && !config.rules.no_bump_on_shrink)) ++now.epoch;
+  Publish(config, state, old);
+}
+
+// `state.controller` has been changed from `old`, and may need a leader.
+void AddElections(const Config& config, const State& state, const Controller& old, Action action,
+                  KafkaSteps& steps) {
+  const Controller& now = state.controller;
+  const bool reconsidered = now.isr != old.isr || now.elr != old.elr || now.leader != old.leader ||
+                            !now.fenced.includes(old.fenced);
+  const Candidates candidates =
+      now.leader == kNobody && reconsidered ? CandidatesIn(config, now) : Candidates{};
+  for (const BrokerId winner : candidates.brokers) {
+    action.other = winner;
+    State& next = steps.Add(action, state);
+    Elect(config, next.controller, winner, candidates.unclean);
+    PublishIfChanged(config, next, old);
+  }
+  if (!candidates.brokers.empty()) return;
+  State& next = steps.Add(action, state);
+  if (config.rules.last_known_leader && next.controller.leader == kNobody &&
+      old.leader != kNobody) {
+    next.controller.last_known_leader = old.leader;
+  }
+  PublishIfChanged(config, next, old);
+}
+
+void RemoveFromIsr(const Config& config, Controller& controller, BrokerId id) {
+  if (controller.leader == id) controller.leader = kNobody;
+  if (!controller.isr.contains(id)) return;
+  const bool may_be_empty =
+      config.rules.elr || (!config.rules.always_keep_last_isr && config.elects_uncleanly());
+  if (controller.isr.size() > 1 || may_be_empty) {
+    SetIsr(config, controller, controller.isr - BrokerSet::Of(id));
+  }
+}
+
+void Unfence(State& state, BrokerId id) {
+  state.controller.fenced.erase(id);
+  state.controller.returned.insert(id);
+}
+
+// alterPartition, for the expansion that is on its way.
+void AddIsrRequest(const Config& config, const State& state, KafkaSteps& steps) {
+  const Controller& controller = state.controller;
+  const BrokerSet isr = controller.isr | BrokerSet::Of(controller.requested);
+  const bool refused = (config.rules.isr_eligibility && !(isr & controller.fenced).empty()) ||
+                       (config.rules.isr_broker_epoch && state.requested_restarted);
+  State& next = steps.Add({.kind = Kind::kIsrRequest,
+                           .broker = controller.leader,
+                           .other = controller.requested,
+                           .outcome = refused ? Outcome::kRefused : Outcome::kPlain});
+  Broker& sender = next.broker(controller.leader);
+  if (sender.proposal == Proposal::kSent) {
+    sender.proposal = refused ? Proposal::kRefused : Proposal::kAccepted;
+  }
+  next.controller.requested = kNobody;
+  next.requested_restarted = false;
+  if (!refused) ChangeIsr(config, next, isr);
+}
+
+void AddLeaderMoves(const Config& config, const State& state, KafkaSteps& steps) {
+  const Controller& old = state.controller;
+  if (old.leader == kNobody || FaultsLeft(config, state, Fault::kLeaderMove) == 0) return;
+  for (const BrokerId id : old.isr - old.fenced - BrokerSet::Of(old.leader)) {
+    State& next = steps.Add({.kind = Kind::kMoveLeader, .broker = id});
+    CountFaults(config, next, Fault::kLeaderMove);
+    next.controller.leader = id;
+    PublishIfChanged(config, next, old);
+  }
+}
+
+}  // namespace
+
+void ChangeIsr(const Config& config, State& state, BrokerSet isr) {
+  const Controller old = state.controller;
+  SetIsr(config, state.controller, isr);
+  if (config.kraft()) {
+    PublishIfChanged(config, state, old);
+  } else {
+    Publish(config, state, old);
+  }
+}
+
+void AddFencing(const Config& config, const State& state, Action action, KafkaSteps& steps) {
+  State next = state;
+  next.controller.fenced.insert(action.broker);
+  RemoveFromIsr(config, next.controller, action.broker);
+  AddElections(config, next, state.controller, action, steps);
+}
+
+// ClusterControlManager.registerBroker. The broker is running, and still knows how it stopped.
+void AddRegistration(const Config& config, State state, Action action, KafkaSteps& steps) {
+  const BrokerId id = action.broker;
+  const Controller old = state.controller;
+  Controller& controller = state.controller;
+  if (config.rules.unclean_restart_detection && !state.broker(id).stopped_cleanly) {
+    RemoveFromIsr(config, controller, id);
+    controller.elr.erase(id);
+  }
+  state.broker(id).stopped_cleanly = false;
+  if (controller.requested == id) state.requested_restarted = true;
+  if (old.leader == id) {  // The request of its earlier process is void.
+    controller.requested = kNobody;
+    state.requested_restarted = false;
+  }
+  // In KRaft a broker that was fenced stays so until it has caught up with the metadata.
+  if (!config.kraft() || !controller.fenced.contains(id)) Unfence(state, id);
+  AddElections(config, state, old, action, steps);
+}
+
+void AddControllerSteps(const Config& config, const State& state, KafkaSteps& steps) {
+  if (state.controller.requested != kNobody) AddIsrRequest(config, state, steps);
+  for (const BrokerId id : config.brokers()) {
+    const bool fenced = state.controller.fenced.contains(id);
+    if (!state.broker(id).running()) {
+      if (!fenced) AddFencing(config, state, {.kind = Kind::kFence, .broker = id}, steps);
+    } else if (fenced) {
+      State next = state;
+      Unfence(next, id);
+      if (Broker& broker = next.broker(id); !config.kraft() && broker.unseen > 1) {
+        // It is sent the current state, not what it missed.
+        broker.unseen = 1;
+        broker.isr_age = std::min(broker.isr_age, broker.unseen);
+      }
+      AddElections(config, next, state.controller, {.kind = Kind::kRejoin, .broker = id}, steps);
+    } else if (FaultsLeft(config, state, Fault::kIsolation) > 0) {
+      State next = state;
+      CountFaults(config, next, Fault::kIsolation);
+      AddFencing(config, next, {.kind = Kind::kIsolate, .broker = id}, steps);
+    }
+  }
+  AddLeaderMoves(config, state, steps);
+}
+
+}  // namespace replicheck::kafka

@@ -1,0 +1,234 @@
+// AbstractFetcherThread and ReplicaFetcherThread.
+
+#include <algorithm>
+
+#include "model/kafka/protocol.h"
+
+namespace replicheck::kafka {
+namespace {
+
+struct Cut {
+  Offset offset;
+  bool settled = true;  // If not, the follower asks again about an earlier epoch.
+};
+
+// getOffsetTruncationState
+Cut CutFor(const Config& config, const Broker& follower, std::optional<EpochEnd> answer) {
+  if (!answer) return {follower.hw};
+  const Offset leo = follower.log.leo();
+  const std::optional<EpochEnd> own = config.rules.epoch_pair_truncation
+                                          ? EndOfEpoch(config, follower, answer->epoch)
+                                          : std::nullopt;
+  if (!own) return {std::min(answer->offset, leo)};
+  if (own->epoch != answer->epoch) return {std::min(own->offset, leo), false};
+  return {std::min({own->offset, answer->offset, leo})};
+}
+
+// A follower without epochs has nothing to ask about.
+void StartAsking(const Config& config, Broker& follower) {
+  if (follower.cache.empty()) TruncateTo(config, follower, follower.hw);
+  const bool asks = !follower.cache.empty() && !config.rules.truncate_in_fetch;
+  follower.role = asks ? Role::kTruncating : Role::kFetching;
+}
+
+void ApplyEpochAnswer(const Config& config, Broker& follower, std::optional<EpochEnd> answer) {
+  const Cut cut = CutFor(config, follower, answer);
+  TruncateTo(config, follower, cut.offset);
+  follower.role = Role::kFetching;
+  if (!cut.settled) StartAsking(config, follower);
+}
+
+// truncateToEpochEndOffsets
+void AskWhereToCut(const Config& config, Broker& follower, const Broker& leader) {
+  if (config.rules.cut_to_current_hw) {
+    TruncateTo(config, follower, leader.hw);
+    follower.role = Role::kFetching;
+  } else {
+    ApplyEpochAnswer(config, follower, EndOfEpoch(config, leader, follower.cache.Latest()));
+  }
+}
+
+FetchRequest NextRequest(const Config& config, const Broker& follower, BrokerId id) {
+  FetchRequest request{.follower = id, .offset = follower.log.leo()};
+  if (config.rules.truncate_in_fetch && !follower.cache.empty()) {
+    request.last_epoch = follower.cache.Latest();
+  }
+  return request;
+}
+
+void HandleDivergence(const Config& config, Broker& follower, const FetchAnswer& answer) {
+  const Offset cut = CutFor(config, follower, answer.divergence).offset;
+  const Offset hw = std::min(answer.hw, follower.log.leo());
+  if (config.rules.truncate_before_hw) {
+    TruncateTo(config, follower, cut);
+    return;
+  }
+  SetHw(follower, hw);
+  follower.role = Role::kDiverged;
+  follower.cut_at = cut;
+}
+
+// fetchOffsetAndTruncate
+void HandleOutOfRange(const Config& config, State& state, BrokerId id) {
+  Broker& follower = state.broker(id);
+  const Offset leader_leo = state.broker(follower.leader).log.leo();
+  if (leader_leo >= follower.log.leo()) return;
+  if (config.rules.halt_on_truncation && !config.elects_uncleanly()) {
+    ForgetRole(follower, Role::kNone);  // Its last request has been answered.
+    StopProcess(config, state, id);
+  } else {
+    TruncateTo(config, follower, leader_leo);
+  }
+}
+
+// One request and its answer. The leader learns what the follower holds only from the next one.
+void AddFetches(const Config& config, const State& state, BrokerId id, KafkaSteps& steps) {
+  const Broker& follower = state.broker(id);
+  const Broker& leader = state.broker(follower.leader);
+  const FetchRequest request = NextRequest(config, follower, id);
+  Action action{.kind = Kind::kFetch, .broker = id, .other = follower.leader};
+
+  State served = state;
+  const FetchAnswer answer = HandleFetch(config, served, follower.leader, request);
+  const bool leader_changed = served.broker(follower.leader) != leader;
+  action.outcome = answer.outcome;
+  if (answer.outcome == Outcome::kDiverged) {
+    HandleDivergence(config, steps.Add(action, served).broker(id), answer);
+  } else if (answer.outcome == Outcome::kOutOfRange) {
+    HandleOutOfRange(config, steps.Add(action, served), id);
+  } else {
+    for (int end = leader.log.leo(); end >= request.offset; --end) {
+      const Offset hw = std::min<int>(answer.hw, end);
+      action.number = end - request.offset;
+      if (action.number == 0 && hw == follower.hw && !leader_changed) break;
+      Broker& updated = steps.Add(action, served).broker(id);
+      for (int offset = request.offset; offset < end; ++offset) {
+        AppendRecord(config, state, updated, leader.log[offset]);
+      }
+      SetHw(updated, hw);
+    }
+    // An empty answer with no news is as good as a lost one.
+    if (std::min(answer.hw, request.offset) == follower.hw) return;
+  }
+  action.number = 0;
+  action.outcome = Outcome::kAnswerLost;
+  if (leader_changed) steps.Add(action, served);
+}
+
+void AddLateFetch(const Config& config, const State& state, BrokerId id, KafkaSteps& steps) {
+  const Broker& sender = state.broker(id);
+  const Broker& leader = state.broker(sender.late_leader);
+  if (!Serves(config, leader, sender.late_epoch) || EpochIsOver(config, state, leader)) return;
+  // With fencing only a stop leaves a late fetch, so a running sender has restarted.
+  FetchRequest request{.follower = id,
+                       .offset = sender.late_offset,
+                       .from_replaced_process = config.rules.fetch_fencing && sender.running()};
+  if (sender.late_last_epoch != 0) request.last_epoch = sender.late_last_epoch - 1;
+  if (config.rules.fetch_broker_epoch && sender.running() && KnownAlive(state, leader, id)) return;
+  State& next = steps.Add({.kind = Kind::kLateFetch, .broker = id, .other = sender.late_leader});
+  HandleFetch(config, next, sender.late_leader, request);
+  ClearLate(next.broker(id));
+  if (next.broker(sender.late_leader) == leader) steps.DropLast();
+}
+
+void AddLateAnswer(const Config& config, const State& state, BrokerId id, KafkaSteps& steps) {
+  const Broker& follower = state.broker(id);
+  if (follower.role != Role::kTruncating || follower.leader != follower.late_leader) return;
+  std::optional<EpochEnd> answer;
+  if (follower.late_last_epoch != 0) {
+    answer = {static_cast<Epoch>(follower.late_last_epoch - 1), follower.late_offset};
+  }
+  State& next = steps.Add({.kind = Kind::kLateAnswer, .broker = id, .other = follower.leader});
+  ApplyEpochAnswer(config, next.broker(id), answer);
+  ClearLate(next.broker(id));
+}
+
+}  // namespace
+
+// makeFollower
+void MakeFollower(const Config& config, State& state, BrokerId id, PartitionVersion version) {
+  const Rules& rules = config.rules;
+  Broker& broker = state.broker(id);
+  const bool missed_epoch = version.epoch > broker.epoch + 1;
+  if (rules.skip_same_leader && broker.follows() && broker.leader == version.leader &&
+      !(rules.reconcile_missed_epoch && missed_epoch)) {
+    broker.epoch = version.epoch;
+    return;
+  }
+  LeaveLateMessage(config, state, id, /*stops=*/false);
+  ForgetRole(broker, Role::kFetching);
+  broker.epoch = version.epoch;
+  broker.leader = version.leader;
+  if (version.leader == kNobody) return;
+  if (rules.cut_to_current_hw) {
+    broker.role = Role::kTruncating;
+  } else {
+    StartAsking(config, broker);
+  }
+}
+
+void LeaveLateMessage(const Config& config, State& state, BrokerId id, bool stops) {
+  if (config.reductions.late_fetches) return;
+  Broker& broker = state.broker(id);
+  if (stops) {
+    // Connections to the process end with it.
+    if (broker.late == Late::kEpochAnswer) ClearLate(broker);
+    for (const BrokerId other : config.brokers()) {
+      Broker& peer = state.broker(other);
+      if (peer.late == Late::kFetch && peer.late_leader == id) ClearLate(peer);
+    }
+  }
+  if (broker.leader == kNobody || !state.broker(broker.leader).running()) return;
+  const Broker& leader = state.broker(broker.leader);
+  // With fencing, a fetch from before a change of role might as well have arrived before it.
+  if (broker.role == Role::kFetching && (stops || !config.rules.fetch_fencing)) {
+    const FetchRequest request = NextRequest(config, broker, id);
+    broker.late = Late::kFetch;
+    broker.late_leader = broker.leader;
+    broker.late_offset = request.offset;
+    broker.late_epoch = config.rules.fetch_fencing ? broker.epoch : 0;
+    broker.late_last_epoch = request.last_epoch ? *request.last_epoch + 1 : 0;
+  } else if (broker.role == Role::kTruncating && !stops && config.rules.epoch_truncation &&
+             !config.rules.drop_stale_epoch_answer && Serves(config, leader, broker.epoch)) {
+    const std::optional<EpochEnd> end = EndOfEpoch(config, leader, broker.cache.Latest());
+    ClearLate(broker);
+    broker.late = Late::kEpochAnswer;
+    broker.late_leader = broker.leader;
+    broker.late_offset = end ? end->offset : 0;
+    broker.late_last_epoch = end ? end->epoch + 1 : 0;
+  }
+}
+
+bool TruncatesForEver(const Config& config, const State& state, BrokerId id) {
+  const Broker& follower = state.broker(id);
+  if (config.rules.trim_empty_epoch || follower.role != Role::kTruncating) return false;
+  const Broker& leader = state.broker(follower.leader);
+  if (!Serves(config, leader, follower.epoch)) return false;
+  Broker after = follower;
+  AskWhereToCut(config, after, leader);
+  return after == follower;
+}
+
+void AddFollowerSteps(const Config& config, const State& state, KafkaSteps& steps) {
+  for (const BrokerId id : config.brokers()) {
+    const Broker& broker = state.broker(id);
+    if (broker.late == Late::kFetch) AddLateFetch(config, state, id, steps);
+    if (broker.late == Late::kEpochAnswer) AddLateAnswer(config, state, id, steps);
+    if (broker.leader == kNobody || EpochIsOver(config, state, broker)) continue;
+    const Action truncate{.kind = Kind::kTruncate, .broker = id, .other = broker.leader};
+    if (broker.role == Role::kDiverged) {
+      Broker& updated = steps.Add(truncate).broker(id);
+      TruncateTo(config, updated, broker.cut_at);
+      updated.role = Role::kFetching;
+      updated.cut_at = 0;
+    } else if (Serves(config, state.broker(broker.leader), broker.epoch)) {
+      if (broker.role == Role::kFetching) {
+        AddFetches(config, state, id, steps);
+      } else {
+        AskWhereToCut(config, steps.Add(truncate).broker(id), state.broker(broker.leader));
+      }
+    }
+  }
+}
+
+}  // namespace replicheck::kafka

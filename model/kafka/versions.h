@@ -1,0 +1,49 @@
+// The Kafka releases that the model knows, and their default settings.
+
+#pragma once
+
+#include <array>
+#include <compare>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+namespace replicheck::kafka {
+
+struct Version {
+  // "2.8.1", or "0.10.2.2" in the four parts of the releases before 1.0.
+  std::string Name() const;
+  // The releases that differ only in their patch number: "2.8", "0.10.2".
+  std::string Line() const;
+  auto operator<=>(const Version&) const = default;
+
+  std::array<int, 4> parts{};
+};
+
+enum class Metadata { kZooKeeper, kKraft };
+enum class Acks { kNone, kLeader, kAll };
+
+std::string MetadataName(Metadata metadata);
+std::string AcksName(Acks acks);
+
+// Every release, the oldest first.
+const std::vector<Version>& Releases();
+
+// The releases that `text` can mean, the oldest first: "2.8" gives 2.8.0 to 2.8.2.
+// The error says what is allowed, and leaves naming the text to the caller.
+absl::StatusOr<std::vector<Version>> ReleasesMatching(const std::string& text);
+
+bool Supports(Version version, Metadata metadata);
+
+struct Defaults {
+  Metadata metadata;
+  Acks acks;
+  int min_isr;
+  bool unclean_election;
+  bool idempotence;  // Where acks=all permits it.
+};
+
+Defaults DefaultsOf(Version version);
+
+}  // namespace replicheck::kafka

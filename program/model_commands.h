@@ -1,0 +1,14 @@
+// The commands that every model gets.
+
+#pragma once
+
+#include "program/check_options.h"
+#include "program/command.h"
+
+namespace replicheck {
+
+Command CheckCommand(const Models& models);
+Command SimulateCommand(const Models& models);
+Command TraceReplayCommand(const Models& models);
+
+}  // namespace replicheck

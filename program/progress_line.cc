@@ -1,0 +1,42 @@
+#include "program/progress_line.h"
+
+#include <unistd.h>
+
+#include <iostream>
+
+#include "absl/strings/str_cat.h"
+#include "text/words.h"
+
+namespace replicheck {
+namespace {
+
+constexpr const char* kClearLine = "\r\x1b[K";
+constexpr double kSecondsBetweenUpdates = 0.25;
+
+}  // namespace
+
+ProgressLine::~ProgressLine() {
+  if (shown_) std::cerr << kClearLine << std::flush;
+}
+
+void ProgressLine::Watch(SearchOptions& options) {
+  if (isatty(STDERR_FILENO) != 0) options.on_progress = [this](const Progress& p) { Show(p); };
+}
+
+void ProgressLine::Show(const Progress& progress) {
+  const auto now = std::chrono::steady_clock::now();
+  const double seconds = std::chrono::duration<double>(now - last_time_).count();
+  if (seconds < kSecondsBetweenUpdates) return;
+  // Each fault budget counts from zero.
+  const std::uint64_t added = progress.states - (progress.states < last_states_ ? 0 : last_states_);
+  const auto rate = static_cast<std::uint64_t>(static_cast<double>(added) / seconds);
+  std::cerr << absl::StrCat(
+      kClearLine, Counted(progress.states, "state"), ", ", WithCommas(rate), "/s, depth ",
+      progress.depth, ", ", ByteSize(progress.memory_bytes),
+      progress.fault_budget > 0 ? ", up to " + Counted(progress.fault_budget, "fault") : "");
+  last_time_ = now;
+  last_states_ = progress.states;
+  shown_ = true;
+}
+
+}  // namespace replicheck

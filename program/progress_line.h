@@ -1,0 +1,28 @@
+#pragma once
+
+#include <chrono>
+
+#include "checker/search.h"
+
+namespace replicheck {
+
+// A line on standard error that rewrites itself, if that is a terminal. It is gone with this
+// object.
+class ProgressLine {
+ public:
+  ProgressLine() = default;
+  ~ProgressLine();
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+
+  void Watch(SearchOptions& options);
+
+ private:
+  void Show(const Progress& progress);
+
+  std::chrono::steady_clock::time_point last_time_ = std::chrono::steady_clock::now();
+  std::uint64_t last_states_ = 0;
+  bool shown_ = false;
+};
+
+}  // namespace replicheck

@@ -1,0 +1,23 @@
+// What a search may use of the machine, and how it is told to stop.
+
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "checker/search.h"
+#include "text/options.h"
+
+namespace replicheck {
+
+// --threads, --memory and --time-limit.
+std::vector<OptionSpec> ResourceOptions();
+
+// Starts the clock, and turns SIGINT and SIGTERM into a request to stop.
+absl::StatusOr<SearchOptions> ReadResources(const Options& options);
+
+std::uint64_t PeakMemoryBytes();
+
+}  // namespace replicheck

@@ -1,0 +1,202 @@
+#include "program/run_check.h"
+
+#include <algorithm>
+#include <map>
+
+#include "checker/level_search.h"
+#include "program/resources.h"
+#include "text/status.h"
+#include "text/words.h"
+
+namespace replicheck {
+namespace {
+
+std::string StopText(StopReason reason) {
+  if (reason == StopReason::kTime) return "the time limit";
+  if (reason == StopReason::kMemory) return "the memory limit";
+  return reason == StopReason::kSignal ? "a signal" : "";
+}
+
+// Gathers the outcome of a plan's tasks.
+class ResultBuilder {
+ public:
+  explicit ResultBuilder(const Plan& plan)
+      : plan_(plan),
+        result_{.model = plan.model,
+                .settings = plan.settings,
+                .bounds = plan.bounds,
+                .properties = std::vector<PropertyResult>(plan.questions.size()),
+                .warnings = plan.warnings,
+                .notes = plan.notes} {}
+
+  CheckResult& result() { return result_; }
+
+  PropertyResult& Answer(const PropertyInfo& info, std::optional<Trace> trace) {
+    const auto question = std::ranges::find(plan_.questions, info.name, &Plan::Question::name);
+    PropertyResult& answer = result_.properties[question - plan_.questions.begin()];
+    answer = {
+        .name = info.name, .meaning = info.meaning, .is_goal = info.kind == PropertyKind::kGoal};
+    if (!trace) return answer;
+    trace->model = plan_.model;
+    trace->settings = question->settings;
+    answer.trace = std::move(trace);
+    answer.verdict = answer.is_goal ? Verdict::kHolds : Verdict::kViolated;
+    return answer;
+  }
+
+  absl::Status AddSearch(const Task& task, const SearchResult& search) {
+    result_.states += search.states;
+    result_.depth = std::max(result_.depth, search.depth);
+    result_.explored_everything &= search.explored_everything;
+    if (result_.stopped_by.empty()) result_.stopped_by = StopText(search.stopped);
+    const std::vector<std::string> names = task.action_names();
+    result_.actions.resize(names.size());
+    for (std::size_t i = 0; i < search.fired.size(); ++i) {
+      result_.actions[i] = {names[i], result_.actions[i].fired + search.fired[i]};
+      result_.transitions += search.fired[i];
+    }
+    for (std::size_t i = 0; i < search.findings.size(); ++i) {
+      RETURN_IF_ERROR(AddFinding(task, search, static_cast<int>(i)));
+    }
+    return absl::OkStatus();
+  }
+
+  CheckResult Finish() && {
+    result_.seconds =
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+    result_.peak_memory_bytes = PeakMemoryBytes();
+    return std::move(result_);
+  }
+
+ private:
+  absl::Status AddFinding(const Task& task, const SearchResult& search, int property) {
+    const PropertyInfo& info = task.properties()[property];
+    const Finding& finding = search.findings[property];
+    if (info.kind == PropertyKind::kCapacity && finding.hit && result_.stopped_by.empty()) {
+      result_.stopped_by = info.meaning;
+    }
+    if (info.kind == PropertyKind::kWitness && !finding.hit && search.explored_everything &&
+        std::ranges::count(result_.warnings, info.meaning) == 0) {
+      result_.warnings.push_back(info.meaning);
+    }
+    if (!info.asked()) return absl::OkStatus();
+    std::optional<Trace> trace;
+    if (finding.path) {
+      ASSIGN_OR_RETURN(trace, task.Explain(property, *finding.path));
+    }
+    PropertyResult& answer = Answer(info, std::move(trace));
+    if (finding.clear_up_to_faults >= 0) answer.clear_up_to_faults = finding.clear_up_to_faults;
+    if (!finding.hit && finding.clear_up_to_faults == task.max_faults()) {
+      answer.verdict = answer.is_goal ? Verdict::kViolated : Verdict::kHolds;
+    }
+    return absl::OkStatus();
+  }
+
+  const Plan& plan_;
+  CheckResult result_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+struct Sampled {
+  std::map<int, std::uint64_t> first_hit;  // For each property that was hit, the run's index.
+  std::uint64_t runs = 0;
+  std::uint64_t steps = 0;
+  StopReason stopped = StopReason::kNone;
+};
+
+// Works in whole rounds, so that the threads' timing cannot change which run comes first.
+Sampled Sample(const Task& task, const Simulation& simulation, const SearchOptions& options) {
+  const std::uint64_t round = std::max<std::uint64_t>(200'000 / simulation.max_steps, 1);
+  PropertyMask open = 0;
+  for (std::size_t i = 0; i < task.properties().size(); ++i) {
+    if (task.properties()[i].asked()) open |= PropertyMask{1} << i;
+  }
+  Sampled sampled;
+  while (sampled.runs < simulation.runs && open != 0 && sampled.stopped == StopReason::kNone) {
+    std::vector<RandomRun> runs(std::min(round, simulation.runs - sampled.runs));
+    std::atomic<std::size_t> next = 0;
+    RunOnThreads(options.threads, [&](int /*thread*/) {
+      for (std::size_t i = next++; i < runs.size(); i = next++) {
+        runs[i] = task.Simulate({simulation.seed, sampled.runs + i, simulation.max_steps});
+      }
+    });
+    for (const RandomRun& run : runs) {
+      for (PropertyMask hits = run.hits; hits != 0; hits &= hits - 1) {
+        sampled.first_hit.try_emplace(std::countr_zero(hits), sampled.runs);
+      }
+      open &= ~run.hits;
+      sampled.steps += run.steps;
+      ++sampled.runs;
+    }
+    sampled.stopped = options.ReasonToStop();
+    if (options.on_progress) {
+      options.on_progress({0, sampled.steps, simulation.max_steps, PeakMemoryBytes()});
+    }
+  }
+  return sampled;
+}
+
+}  // namespace
+
+absl::StatusOr<CheckResult> RunCheck(const Plan& plan, const SearchOptions& options) {
+  ResultBuilder builder(plan);
+  builder.result().explored_everything = true;
+  for (const auto& task : plan.tasks) {
+    ASSIGN_OR_RETURN(const SearchResult search, Search(*task, options));
+    RETURN_IF_ERROR(builder.AddSearch(*task, search));
+  }
+  return std::move(builder).Finish();
+}
+
+absl::StatusOr<CheckResult> RunSimulation(const Plan& plan, const Simulation& simulation,
+                                          const SearchOptions& options) {
+  for (const auto& task : plan.tasks) {
+    for (const PropertyInfo& info : task->properties()) {
+      if (!info.asked() || info.kind == PropertyKind::kInvariant) continue;
+      return BadInput("simulate checks only invariants; use check for ", Printable(info.name));
+    }
+  }
+  ResultBuilder builder(plan);
+  CheckResult& result = builder.result();
+  for (const auto& task : plan.tasks) {
+    const Sampled sampled = Sample(*task, simulation, options);
+    result.states += sampled.steps + sampled.runs;
+    result.transitions += sampled.steps;
+    result.stopped_by = sampled.stopped == StopReason::kNone ? "the number of random runs"
+                                                             : StopText(sampled.stopped);
+    result.notes.push_back(absl::StrCat(Counted(sampled.runs, "random run"), " of up to ",
+                                        Counted(simulation.max_steps, "step"), " from seed ",
+                                        simulation.seed,
+                                        ". States count as often as they were met. A trace is "
+                                        "shrunk, but may not be the simplest."));
+    for (int i = 0; i < static_cast<int>(task->properties().size()); ++i) {
+      const PropertyInfo& info = task->properties()[i];
+      const auto hit = sampled.first_hit.find(i);
+      if (hit == sampled.first_hit.end()) {
+        if (info.asked()) builder.Answer(info, std::nullopt);
+      } else if (info.kind == PropertyKind::kSanity) {
+        return absl::InternalError("the model breaks its own invariant: " + info.meaning);
+      } else if (info.asked()) {
+        builder.Answer(
+            info, task->ExplainRandomRun({simulation.seed, hit->second, simulation.max_steps}, i));
+      }
+    }
+  }
+  result.depth = simulation.max_steps;
+  return std::move(builder).Finish();
+}
+
+Trace FirstRandomRun(const Plan& plan, const Simulation& simulation) {
+  Trace trace = plan.tasks.front()->ExplainRandomRun({simulation.seed, 0, simulation.max_steps},
+                                                     std::nullopt);
+  trace.model = plan.model;
+  trace.settings = plan.questions.front().settings;
+  return trace;
+}
+
+ExitCode ExitCodeOf(Verdict verdict) {
+  if (verdict == Verdict::kHolds) return ExitCode::kPass;
+  return verdict == Verdict::kViolated ? ExitCode::kViolation : ExitCode::kIncomplete;
+}
+
+}  // namespace replicheck

@@ -1,0 +1,1 @@
+replicheck_library(properties HOT DEPENDS replicheck_atomic replicheck_kafka)
