@@ -1,0 +1,23 @@
+file(GLOB fuzzers CONFIGURE_DEPENDS *_fuzzer.cc)
+
+if(NOT REPLICHECK_SANITIZE MATCHES fuzzer)
+  # Without libFuzzer they are only compiled, so that they keep up with the code and get linted.
+  add_library(fuzz_targets OBJECT ${fuzzers})
+  set_target_properties(fuzz_targets PROPERTIES UNITY_BUILD OFF EXCLUDE_FROM_ALL ON)
+  target_link_libraries(fuzz_targets PRIVATE replicheck_text)
+  return()
+endif()
+
+foreach(source IN LISTS fuzzers)
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  file(STRINGS ${source} includes REGEX "#include \"(report|properties)/")
+  if(includes MATCHES properties/)
+    target_link_libraries(${name} PRIVATE replicheck_properties)
+  elseif(includes MATCHES report/)
+    target_link_libraries(${name} PRIVATE replicheck_report)
+  else()
+    target_link_libraries(${name} PRIVATE replicheck_settings)
+  endif()
+endforeach()
