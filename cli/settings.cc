@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_format.h"
 #include "cli/commands.h"
+#include "model/kafka/versions.h"
 #include "model/settings/read.h"
 #include "text/status.h"
 #include "text/words.h"
@@ -60,7 +61,35 @@ std::string ReadingAsJson(const settings::Reading& reading) {
   return json.dump(2, ' ', false, SettingsJson::error_handler_t::replace) + "\n";
 }
 
-std::string SettingRow(const settings::Topic& topic, const settings::SettingNames& names) {
+// What `version` has where nothing is stated. Empty if it has no default.
+std::string DefaultIn(kafka::Version version, const settings::Topic& topic,
+                      settings::Setting setting) {
+  using enum settings::Setting;
+  const kafka::Defaults defaults = kafka::DefaultsOf(version);
+  switch (setting) {
+    case kReplicas:
+      return topic.name.empty() ? "1" : "";  // A named topic may have been created with any.
+    case kMinIsr:
+      return absl::StrCat(defaults.min_isr);
+    case kAcks:
+      return kafka::AcksName(defaults.acks);
+    case kUncleanElection:
+      return defaults.unclean_election ? "true" : "false";
+    case kFlushMessages:
+      return "never";
+    case kMetadata:
+      // Where there is a choice, every cluster has to make it.
+      return kafka::Supports(version, kafka::Metadata::kZooKeeper) ==
+                     kafka::Supports(version, kafka::Metadata::kKraft)
+                 ? ""
+                 : kafka::MetadataName(defaults.metadata);
+    default:
+      return "";
+  }
+}
+
+std::string SettingRow(const settings::Topic& topic, const settings::SettingNames& names,
+                       const std::vector<kafka::Version>& releases) {
   const auto row = [&](const std::string& value, const std::string& origin) {
     const bool never = value == absl::StrCat(settings::kNeverFlush);
     return absl::StrFormat("  %-20s %-10s %s\n", names.words, never ? "never" : value, origin);
@@ -70,6 +99,13 @@ std::string SettingRow(const settings::Topic& topic, const settings::SettingName
     return row(value->text, value->origin.Describe() + (series ? "; the patch is not stated" : ""));
   }
   if (*names.option == 0) return "";
+  const std::string assumed = releases.empty() ? "" : DefaultIn(releases[0], topic, names.setting);
+  const std::optional<settings::Value>& version = topic.values[settings::Setting::kKafkaVersion];
+  if (version && !assumed.empty() && assumed == DefaultIn(releases.back(), topic, names.setting)) {
+    const bool of_client = names.setting == settings::Setting::kAcks;
+    return row(assumed, absl::StrCat("assumed: the default of ",
+                                     of_client ? "the Java producer " : "Kafka ", version->text));
+  }
   return row("?", absl::StrCat("not stated; --", names.option, " supplies it"));
 }
 
@@ -80,8 +116,12 @@ std::string ReadingAsText(const settings::Reading& reading) {
                     topic.name.empty() ? "Any topic without settings of its own" : "Topic ",
                     topic.name, topic.cluster.empty() ? "" : ", in cluster ",
                     Printable(topic.cluster), "\n");
+    std::vector<kafka::Version> releases;
+    if (const auto& version = topic.values[settings::Setting::kKafkaVersion]) {
+      releases = kafka::ReleasesMatching(version->text).value_or(releases);
+    }
     for (const settings::SettingNames& names : settings::kSettings) {
-      text += SettingRow(topic, names);
+      text += SettingRow(topic, names, releases);
     }
   }
   return text;
@@ -90,6 +130,12 @@ std::string ReadingAsText(const settings::Reading& reading) {
 absl::StatusOr<ExitCode> RunSettings(const Invocation& invocation) {
   ASSIGN_OR_RETURN(const std::string format,
                    invocation.options.Choice("format", "text", {"text", "json"}));
+  if (invocation.options.Has("kafka-version")) {
+    const auto known = kafka::ReleasesMatching(invocation.options.Text("kafka-version"));
+    if (!known.ok()) {
+      return invocation.options.Refuse("kafka-version", std::string(known.status().message()));
+    }
+  }
   ASSIGN_OR_RETURN(const settings::Reading reading,
                    settings::ReadSettings(invocation.operands, invocation.options));
   std::string warnings;

@@ -60,6 +60,21 @@ TEST(SettingsCommand, ShowsWhereEachValueComesFrom) {
   EXPECT_EQ(origins["acks"]["kind"], "option");
 }
 
+TEST(SettingsCommand, ShowsTheVersionsDefaultsInTextButNotInJson) {
+  const Scratch scratch;
+  scratch.Write("t", "Configs for topic 't' are");
+  const std::string old = scratch.Replicheck("settings t --kafka-version 0.10").out;
+  EXPECT_THAT(old, ContainsRegex("unclean election +true +assumed: the default of Kafka 0.10"));
+  EXPECT_THAT(old, ContainsRegex("acks +1 +assumed"));
+  EXPECT_THAT(old, ContainsRegex("replication factor +\\? "));
+  const std::string recent = scratch.Replicheck("settings t --kafka-version 3.7").out;
+  EXPECT_THAT(recent, ContainsRegex("acks +all +assumed"));
+  EXPECT_THAT(recent, ContainsRegex("metadata mode +\\? "));
+  EXPECT_THAT(scratch.Replicheck("settings t --kafka-version 3.7 --format json").out,
+              HasSubstr("\"acks\": null"));
+  EXPECT_EQ(scratch.Replicheck("settings t --kafka-version 99.1").exit_code, 2);
+}
+
 TEST(SettingsCommand, TakesComposeVariablesFromTheEnvironmentThenFromDotEnv) {
   const Scratch scratch;
   scratch.Shell("cp '" + SettingsSample("bad-compose-placeholder.yml") + "' compose.yml");
