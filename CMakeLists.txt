@@ -32,6 +32,7 @@ add_subdirectory(model/kafka)
 add_subdirectory(model/settings)
 add_subdirectory(properties)
 add_subdirectory(report)
+add_subdirectory(cluster)
 add_subdirectory(program)
 add_subdirectory(cli)
 

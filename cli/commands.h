@@ -9,6 +9,7 @@ namespace replicheck {
 
 Models BuiltInModels();
 
+Command ConfirmCommand();
 std::vector<Command> ListCommands();
 Command SettingsCommand();
 Command TraceExportCommand();

@@ -1,0 +1,79 @@
+#include <filesystem>
+#include <iostream>
+
+#include "cli/commands.h"
+#include "cluster/confirmation_report.h"
+#include "report/trace_file.h"
+#include "text/status.h"
+#include "text/words.h"
+
+namespace replicheck {
+namespace {
+
+absl::StatusOr<cluster::ConfirmOptions> ReadConfirmOptions(const Options& options) {
+  if (!options.Has("kafka-home")) {
+    return BadInput(
+        "--kafka-home DIR is needed: an unpacked Kafka 4 release, or a folder of its jars");
+  }
+  const absl::StatusOr<cluster::KafkaHome> kafka = cluster::FindKafka(options.Text("kafka-home"));
+  if (!kafka.ok()) return options.Refuse("kafka-home", std::string(kafka.status().message()));
+  ASSIGN_OR_RETURN(const bool force, options.Boolean("force", false));
+  const std::string logs = options.Text("keep-logs");
+  if (options.Has("keep-logs")) {
+    std::error_code error;
+    std::filesystem::create_directories(logs, error);
+    if (error) return options.Refuse("keep-logs", error.message());
+    if (!std::filesystem::is_empty(logs, error)) {
+      return options.Refuse("keep-logs", "the folder must be new or empty");
+    }
+  }
+  return cluster::ConfirmOptions{
+      .kafka = *kafka, .force = force, .log_folder = logs, .progress = [](const std::string& line) {
+        std::cerr << Printable(line) << "\n";
+      }};
+}
+
+absl::StatusOr<ExitCode> RunConfirm(const Invocation& invocation) {
+  ASSIGN_OR_RETURN(const std::string format,
+                   invocation.options.Choice("format", "text", {"text", "json"}));
+  const std::string& path = invocation.operands.front();
+  ASSIGN_OR_RETURN(const Trace trace, ReadTraceFile(path));
+  ASSIGN_OR_RETURN(const cluster::ConfirmOptions options, ReadConfirmOptions(invocation.options));
+
+  const absl::StatusOr<cluster::Confirmation> confirmation = cluster::Confirm(trace, options);
+  if (!confirmation.ok()) {
+    std::cerr << "interrupted: the cluster has been stopped and removed\n";
+    return ExitCode::kIncomplete;
+  }
+  std::cout << (format == "json" ? cluster::ConfirmationJson(*confirmation)
+                                 : cluster::ConfirmationText(*confirmation));
+  using Result = cluster::Confirmation::Result;
+  if (confirmation->result == Result::kCannotBeStaged) {
+    return BadInput(path, " cannot be staged: ", confirmation->reason);
+  }
+  return confirmation->result == Result::kConfirmed ? ExitCode::kPass : ExitCode::kViolation;
+}
+
+}  // namespace
+
+Command ConfirmCommand() {
+  return {.name = "confirm",
+          .summary = "Play a saved trace on a throwaway cluster of real Kafka brokers",
+          .operand_name = "TRACE",
+          .least_operands = 1,
+          .most_operands = 1,
+          .options = {{"kafka-home", "DIR", "An unpacked Kafka 4 release, or a folder of its jars"},
+                      {"force", "", "Play a trace that was made for rules which this Kafka lacks"},
+                      {"keep-logs", "DIR", "Keep each node's settings and log in this new folder"},
+                      {"format", "text|json", "The form of the result (default: text)"}},
+          .footer =
+              "Example:\n"
+              "  replicheck check --acks 1 --kills 1 --save-trace loss.json\n"
+              "  replicheck confirm loss.json --kafka-home /opt/kafka\n"
+              "\n"
+              "Exit codes: 0 confirmed, 1 Kafka diverged from the model, 2 cannot be staged,\n"
+              "3 interrupted.",
+          .run = RunConfirm};
+}
+
+}  // namespace replicheck

@@ -1,0 +1,118 @@
+#!/usr/bin/env bash
+# Play counterexamples and controls on real Kafka brokers; docs/confirm.md lists the cases
+# shellcheck source=scripts/lib.sh
+source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
+cd "$ROOT"
+
+SCENARIOS=(offset-14-15 unclean-election last-replica-standing last-known-leader)
+CONTROLS=(offset-14-15-acks-all wrong-rule)
+RACES=(race-a race-a-shortest race-b race-b-shortest)
+RANDOM_RUNS=(seed-{1..20})
+
+usage() {
+  echo "usage: ./dev test-cluster [--kafka VERSION] [--repeat N] [--save DIR] [CASE…]" >&2
+  echo "cases: ${SCENARIOS[*]} ${CONTROLS[*]} ${RACES[*]} seed-N" >&2
+  echo "groups: scenarios controls races random (default: the first two)" >&2
+  exit 2
+}
+
+version=4.4.0 repeat=1 save='' cases=()
+while (($# > 0)); do
+  case $1 in
+    --kafka) version=${2:?} && shift ;;
+    --repeat) repeat=${2:?} && shift ;;
+    --save) save=${2:?} && shift ;;
+    scenarios) cases+=("${SCENARIOS[@]}") ;;
+    controls) cases+=("${CONTROLS[@]}") ;;
+    races) cases+=("${RACES[@]}") ;;
+    random) cases+=("${RANDOM_RUNS[@]}") ;;
+    *)
+      [[ " ${SCENARIOS[*]} ${CONTROLS[*]} ${RACES[*]} " == *" $1 "* || $1 =~ ^seed-[0-9]+$ ]] || usage
+      cases+=("$1")
+      ;;
+  esac
+  shift
+done
+[[ $repeat =~ ^[1-9][0-9]*$ ]] || usage
+((${#cases[@]} > 0)) || cases=("${SCENARIOS[@]}" "${CONTROLS[@]}")
+
+# REPLICHECK_BUILD names a build folder that is up to date; by default the release build is made so.
+programs=${REPLICHECK_BUILD:-build/release}
+[[ -n ${REPLICHECK_BUILD:-} ]] || build release replicheck
+home=$(bash scripts/kafka.sh "$version" | tail -n 1)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+trace=$work/trace.json
+
+# These exit with 1 or 3 when they do what is wanted, so the saved trace is the sign of success.
+search() {
+  "$programs/replicheck" "$@" --kafka-version "$version" --save-trace "$trace" >"$work/search" 2>&1 ||
+    [[ -f $trace ]] || cat "$work/search" >&2
+}
+
+find_loss() { search check --property acked-durability --writes 1 --min-isr 2 "$@"; }
+
+schedule() {
+  [[ -n ${REPLICHECK_BUILD:-} ]] || { configure_tests && build release trace_from_schedule; }
+  cat - "tests/schedules/$1.txt" <<<"--kafka-version $version" | "$programs/trace_from_schedule" >"$trace"
+}
+
+# The settings vary with the seed. The property is one that does not end these runs early.
+random_run() {
+  local seed=$1 acks=(all 1 all) elr=(on on off off) unclean=(true false false false false)
+  search simulate --seed "$seed" --runs 1 --steps 40 --writes 6 --faults 4 --first-offset 3 \
+    --acks "${acks[seed % 3]}" --min-isr $((1 + seed % 2)) --rule "elr=${elr[seed % 4]}" \
+    --unclean-election "${unclean[seed % 5]}" --property replica-consistency
+}
+
+# Saves the case's trace, and sets what must come of it.
+prepare() {
+  rm -f "$trace"
+  exit_code=0 expected='^confirmed .* lost 1 acknowledged record$' options=()
+  case $1 in
+    offset-14-15)
+      search check examples/offset-14-15.yaml
+      expected='acknowledged, and gone  14:m3 15:m4$'
+      ;;
+    unclean-election) find_loss --unclean-election true --rule elr=off --kills 3 --suspected-races off ;;
+    last-replica-standing) find_loss --rule elr=off --kills 2 --power-losses 1 --suspected-races off ;;
+    last-known-leader) find_loss --rule elr=on --replicas 2 --kills 1 --power-losses 1 ;;
+    offset-14-15-acks-all)
+      schedule "$1"
+      expected='^confirmed .* lost nothing that was acknowledged$'
+      ;;
+    wrong-rule)
+      find_loss --rule ignore_diverged_fetch=off --replicas 2 --leader-moves 2 --suspected-races off
+      exit_code=1 expected='^diverged at step .* HW' options=(--force)
+      ;;
+    race-a | race-b) schedule "$1" ;;
+    race-a-shortest) find_loss --leader-moves 3 --rule metadata_clears_pending_isr=off ;;
+    race-b-shortest) find_loss --isolations 2 --rule keep_positions_on_skipped_epoch=off ;;
+    seed-*)
+      random_run "${1#seed-}"
+      expected='^confirmed '
+      ;;
+  esac
+}
+
+failed=0
+for name in "${cases[@]}"; do
+  prepare "$name"
+  passed=0
+  for ((round = 1; round <= repeat; round++)); do
+    status=0
+    "$programs/replicheck" confirm "$trace" --kafka-home "$home" "${options[@]}" \
+      >"$work/result" 2>"$work/progress" || status=$?
+    if ((status == exit_code)) && grep -q -E "$expected" "$work/result"; then
+      passed=$((passed + 1))
+      [[ -z $save ]] || install -D -m 644 "$work/result" "$save/$version/$name.txt"
+    else
+      cat "$work/result" >&2
+      tail -n 1 "$work/progress" >&2
+      ((status != 3)) || exit 3
+    fi
+  done
+  echo "$name: as expected in $passed of $repeat on Kafka $version"
+  ((passed * 10 >= repeat * 9)) || failed=1
+done
+exit $failed

@@ -1,0 +1,4 @@
+replicheck_library(schedules DEPENDS replicheck_kafka replicheck_report)
+
+add_executable(trace_from_schedule main.cc)
+target_link_libraries(trace_from_schedule PRIVATE replicheck_schedules)

@@ -1,0 +1,67 @@
+#include "tests/schedules/schedule.h"
+
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "checker/describe.h"
+#include "model/kafka/config_options.h"
+#include "model/kafka/kafka_model.h"
+#include "text/status.h"
+
+namespace replicheck::testing {
+namespace {
+
+using ScheduleWords = std::vector<std::string>;
+
+ScheduleWords WordsOfAction(const kafka::Action& action) {
+  std::vector<int> dropped;
+  for (const int id : action.dropped) dropped.push_back(id);
+  return {kafka::kKindNames[static_cast<int>(action.kind)],
+          absl::StrCat("broker=", action.broker),
+          absl::StrCat("other=", action.other),
+          absl::StrCat("number=", action.number),
+          absl::StrCat("outcome=", kafka::kOutcomeNames[static_cast<int>(action.outcome)]),
+          absl::StrCat("dropped=", absl::StrJoin(dropped, ","))};
+}
+
+absl::Status TakeScheduledStep(const kafka::KafkaModel& model, const ScheduleWords& wanted,
+                               kafka::KafkaRun& run) {
+  int matches = 0;
+  std::string possible;
+  for (const auto& [state, action] : SuccessorsOf(model, run.states.back())) {
+    const ScheduleWords words = WordsOfAction(action);
+    absl::StrAppend(&possible, "\n  ", absl::StrJoin(words, " "));
+    const auto has = [&](const std::string& word) { return std::ranges::count(words, word) > 0; };
+    if (!std::ranges::all_of(wanted, has)) continue;
+    ++matches;
+    run.actions.push_back(action);
+    run.states.push_back(state);
+  }
+  if (matches == 1) return absl::OkStatus();
+  return BadInput("'", absl::StrJoin(wanted, " "), "' fits ", matches, " of these:", possible);
+}
+
+}  // namespace
+
+absl::StatusOr<Trace> TraceOfSchedule(const std::string& text) {
+  Options options;
+  std::vector<ScheduleWords> steps;
+  for (const absl::string_view line : absl::StrSplit(text, '\n')) {
+    const ScheduleWords words =
+        absl::StrSplit(line.substr(0, line.find('#')), ' ', absl::SkipEmpty());
+    if (words.size() == 2 && words[0].starts_with("--")) {
+      options.Add(words[0].substr(2), words[1]);
+    } else if (!words.empty()) {
+      steps.push_back(words);
+    }
+  }
+  ASSIGN_OR_RETURN(const kafka::Config config, kafka::ReadConfig(options));
+  const kafka::KafkaModel model(config);
+  kafka::KafkaRun run{{model.FirstStates().front()}, {}};
+  for (const ScheduleWords& step : steps) RETURN_IF_ERROR(TakeScheduledStep(model, step, run));
+  Trace trace = DescribeRun<kafka::KafkaModel>(model, run, nullptr);
+  trace.model = "kafka";
+  trace.settings = kafka::SettingsOf(config, options);
+  return trace;
+}
+
+}  // namespace replicheck::testing

@@ -1,0 +1,21 @@
+// Runs of the Kafka model in an order that a person chose, where the search would choose another.
+//
+//   # A comment.
+//   --acks all
+//   write broker=1
+//   fetch broker=2 number=1
+//
+// A step gives as many fields of its kafka::Action as it takes to leave one possible step.
+
+#pragma once
+
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "checker/trace.h"
+
+namespace replicheck::testing {
+
+absl::StatusOr<Trace> TraceOfSchedule(const std::string& text);
+
+}  // namespace replicheck::testing
