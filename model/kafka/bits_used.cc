@@ -18,7 +18,7 @@ struct Ranges {
     const int halts = config.rules.halt_on_truncation ? config.replicas : 0;
     const int epochs = std::min((4 + halts) * faults, 254);
     const bool one_epoch = config.reductions.epoch_order;
-    const int per_fault = one_epoch ? (config.reductions.late_fetches ? 3 : 5) : 6 + 2 * halts;
+    const int per_fault = one_epoch ? (config.leaves_late_messages() ? 5 : 3) : 6 + 2 * halts;
     old_versions = std::min(per_fault * faults, kMaxBacklog);
     offset = BitsFor(records);
     epoch = BitsFor(epochs + 1);
@@ -54,7 +54,7 @@ Broker BrokerBits(const Config& config, const Ranges& range, BrokerId id) {
     bits.proposed_isr = config.brokers();
   }
   if (rules.truncate_in_fetch && !rules.truncate_before_hw) bits.cut_at = range.offset;
-  if (!config.reductions.late_fetches) {
+  if (config.leaves_late_messages()) {
     bits.late = static_cast<Late>(BitsFor(static_cast<int>(Late::kEpochAnswer)));
     bits.late_leader = range.broker;
     bits.late_offset = range.offset;

@@ -72,11 +72,14 @@ struct Config {
     return offset == 0 ? 0 : first_offset + offset - base();
   }
 
+  bool leaves_late_messages() const { return late_messages && !reductions.late_fetches; }
+
   int limit(Fault kind) const { return fault_limits[static_cast<int>(kind)]; }
 
   Version version;
   Metadata metadata = Metadata::kKraft;
   Rules rules;
+  bool late_messages = true;
 
   int replicas = 3;
   int min_isr = 1;

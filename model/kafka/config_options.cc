@@ -39,6 +39,7 @@ absl::Status ReadRelease(const Options& options, Config& config) {
                                  "its first release for production"));
   }
   ASSIGN_OR_RETURN(const bool races, options.Boolean("suspected-races", true));
+  ASSIGN_OR_RETURN(config.late_messages, options.Boolean("late-messages", true));
   ASSIGN_OR_RETURN(const auto overrides, ReadRuleOverrides(options));
   ASSIGN_OR_RETURN(config.rules, ResolveRules(config.version, config.metadata, races, overrides));
   return absl::OkStatus();
@@ -122,6 +123,8 @@ std::vector<OptionSpec> ConfigOptions() {
       {"metadata", "zookeeper|kraft", "Default: kraft from 3.3", release},
       {"rule", "NAME=on|off", "Override one rule of the release; see 'list rules'", release, true},
       {"suspected-races", "on|off", "Two races that Kafka's source allows (default: on)", release},
+      {"late-messages", "on|off",
+       "A message may outlive its follower's process or role (default: on)", release},
       {"replicas", "N", "Replication factor, 1 to 5 (default: 3)", settings},
       {"min-isr", "N", "min.insync.replicas", settings},
       {"acks", "0|1|all", "The producer's acks", settings},
@@ -172,6 +175,7 @@ std::vector<Setting> SettingsOf(const Config& config, const Options& given) {
       {"flush-every-write", word(config.flush_every_write)},
       {"writes", absl::StrCat(config.writes)},
       {"first-offset", absl::StrCat(config.first_offset)}};
+  if (!config.late_messages) settings.push_back({"late-messages", "off"});
   for (const OptionValue& rule : given.All("rule")) settings.push_back({"rule", rule.text});
   const std::size_t before_faults = settings.size();
   for (const FaultInfo& fault : FaultTable()) {

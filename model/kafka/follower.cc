@@ -168,7 +168,7 @@ void MakeFollower(const Config& config, State& state, BrokerId id, PartitionVers
 }
 
 void LeaveLateMessage(const Config& config, State& state, BrokerId id, bool stops) {
-  if (config.reductions.late_fetches) return;
+  if (!config.leaves_late_messages()) return;
   Broker& broker = state.broker(id);
   if (stops) {
     // Connections to the process end with it.

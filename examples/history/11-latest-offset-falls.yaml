@@ -1,0 +1,8 @@
+# A new leader reports its stale HW as the latest offset. Fixed in 2.2.0 (KIP-207).
+kafka-version: "2.1"
+acks: all
+unclean-election: false
+replicas: 2
+writes: 1
+leader-moves: 1
+property: monotonic-latest-offset

@@ -1,0 +1,10 @@
+# Metadata that the leader already knows of makes it forget an ISR expansion that is on its way.
+kafka-version: "4.4"
+acks: all
+unclean-election: false
+replicas: 3
+min-isr: 2
+writes: 1
+isolations: 1
+kills: 1
+property: acked-durability
