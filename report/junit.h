@@ -1,0 +1,24 @@
+// Test results as JUnit XML, which CI services show.
+
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace replicheck {
+
+struct JunitCase {
+  enum class Outcome { kPassed, kFailed, kError, kSkipped };
+
+  std::string name;
+  Outcome outcome = Outcome::kPassed;
+  // For a case that did not pass: one line, and as many more as help.
+  std::string message;
+  std::string details;
+  double seconds = 0;
+};
+
+// A whole file that fits both Ant's schema and Jenkins's. Any text is safe in any field.
+std::string JunitXml(const std::string& suite_name, const std::vector<JunitCase>& cases);
+
+}  // namespace replicheck
