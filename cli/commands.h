@@ -12,8 +12,6 @@ Models BuiltInModels();
 Command ConfirmCommand();
 std::vector<Command> ListCommands();
 Command SettingsCommand();
-Command TraceExportCommand();
-Command TraceShowCommand();
 
 Program Replicheck();
 

@@ -9,6 +9,8 @@ namespace replicheck {
 
 Command CheckCommand(const Models& models);
 Command SimulateCommand(const Models& models);
+Command TraceShowCommand();
 Command TraceReplayCommand(const Models& models);
+Command TraceExportCommand();
 
 }  // namespace replicheck

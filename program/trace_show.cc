@@ -1,6 +1,6 @@
 #include <iostream>
 
-#include "cli/commands.h"
+#include "program/model_commands.h"
 #include "report/trace_file.h"
 #include "report/trace_stepper.h"
 #include "report/trace_text.h"

@@ -4,7 +4,7 @@
 #include <iostream>
 #include <map>
 
-#include "cli/commands.h"
+#include "program/model_commands.h"
 #include "report/trace_file.h"
 #include "text/files.h"
 #include "text/status.h"
