@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "report/story.h"
 #include "report/trace_page.h"
 #include "text/words.h"
@@ -57,14 +58,18 @@ void PutSearch(const CheckResult& result, Page& page) {
   const bool all_violated =
       std::ranges::all_of(result.properties, [](const auto& p) { return p.trace.has_value(); });
   if (result.actions.empty() || (all_violated && !result.explored_everything)) return;
-  Line counts;
+  Line fired;
+  std::vector<std::string> unused;
   for (const ActionCount& count : result.actions) {
-    counts.push_back(
-        {absl::StrCat(count.action, " ", count.fired == 0 ? "never" : WithCommas(count.fired),
-                      &count == &result.actions.back() ? "" : ","),
-         count.fired == 0 ? Tone::kFaint : Tone::kPlain});
+    if (count.fired == 0) {
+      unused.push_back(count.action);
+      continue;
+    }
+    if (!fired.empty()) fired.back().text += ",";
+    fired.push_back({count.action + " " + WithCommas(count.fired)});
   }
-  page.Hang(Label("Fired"), counts);
+  if (!fired.empty()) page.Hang(Label("Fired"), fired);
+  if (!unused.empty()) page.Hang(Label("Never"), Words(absl::StrJoin(unused, ", "), Tone::kFaint));
 }
 
 Phrase VerdictPhrase(const PropertyResult& property) {
@@ -82,6 +87,9 @@ std::string Finding(const PropertyResult& property) {
   const std::string clear_runs =
       clear <= 0 ? "no run without faults " + does
                  : absl::StrCat("no run with up to ", Counted(clear, "fault"), " ", does);
+  if (property.trace && clear >= 0 && clear + 1 == property.trace->faults) {
+    return Extent(*property.trace) + "; no run with fewer faults " + does;
+  }
   if (property.trace) return Extent(*property.trace) + (clear < 0 ? "" : "; " + clear_runs);
   if (property.verdict != Verdict::kIncomplete) return "";
   return clear < 0 ? "no run seen so far " + does : clear_runs + "; beyond that, unknown";

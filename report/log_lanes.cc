@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
@@ -11,7 +12,8 @@ namespace replicheck::report {
 namespace {
 
 constexpr int kNarrowestLane = 15;
-constexpr int kWidestLane = 44;
+constexpr int kRoomyLane = 23;  // Below this, badges that do not all fit get their own line.
+constexpr int kWidestLane = 80;
 constexpr int kLaneFrame = 3;  // The bar and the spaces around it.
 
 // Each part starts on the same row in all lanes, so that they can be compared at a glance.
@@ -19,6 +21,7 @@ enum LanePart { kHeading, kRecords, kEnds, kRemoved, kLaneParts };
 
 struct TextLane {
   bool changed = false;
+  int width = 0;
   std::array<std::vector<Line>, kLaneParts> parts;
 };
 
@@ -32,7 +35,7 @@ std::vector<Line> LaneHeading(const Party& before, const Party& party, Tone tone
     badges.push_back(
         {badge + (&badge == &names.back() ? "" : ","), is_new ? Tone::kChanged : tone});
   }
-  if (Columns(name + badges) <= width || width > 2 * kNarrowestLane - 8) {
+  if (Columns(name + badges) <= width || width >= kRoomyLane) {
     return Wrap(name + badges, width);
   }
   std::vector<Line> lines = Wrap(name, width);
@@ -45,8 +48,9 @@ Phrase LogEnd(const char* name, std::int64_t before, std::int64_t now, Tone tone
   return {absl::StrCat(name, " ", before, "→", now), Tone::kChanged};
 }
 
-TextLane LayOutLane(const Party& before, const Party& party, const LogView& log, Tone tone,
-                    int width) {
+TextLane LayOutLane(const Party& before, const Party& party, Tone tone, int width) {
+  if (!party.log) return {.width = width, .parts = {LaneHeading(before, party, tone, width)}};
+  const LogView& log = *party.log;
   Line records;
   for (const Cell& cell : log.cells) {
     const bool added = !HasCell(before, cell);
@@ -66,11 +70,12 @@ TextLane LayOutLane(const Party& before, const Party& party, const LogView& log,
     removed.push_back({CellText(cell), cell.mark == Cell::Mark::kNone ? tone : Tone::kBad});
   }
   return {.changed = LaneChanges(before, party),
+          .width = width,
           .parts = {LaneHeading(before, party, tone, width), Wrap(records, width),
                     Wrap(ends, width), Wrap(removed, width)}};
 }
 
-void PutLaneRow(const std::vector<TextLane>& lanes, int indent, int width, Page& page) {
+void PutLaneRow(const std::vector<TextLane>& lanes, int indent, Page& page) {
   for (int part = 0; part < kLaneParts; ++part) {
     std::size_t height = 0;
     for (const TextLane& lane : lanes) height = std::max(height, lane.parts[part].size());
@@ -80,7 +85,7 @@ void PutLaneRow(const std::vector<TextLane>& lanes, int indent, int width, Page&
         line.push_back(lane.changed ? Phrase{"┃", Tone::kChanged} : Phrase{"┆", Tone::kFaint});
         const Line content = row < lane.parts[part].size() ? lane.parts[part][row] : Line{{}};
         line = line + content;
-        if (const int spare = width - Columns(content); spare > 0) {
+        if (const int spare = lane.width - Columns(content); spare > 0) {
           line.push_back({Padded("", spare - 1)});
         }
       }
@@ -122,28 +127,55 @@ bool LanesChange(const Trace& trace, int number) {
   return false;
 }
 
-void PutLogLanes(const Trace& trace, int number, int indent, Page& page) {
-  const Snapshot& state = StateAfter(trace, number);
-  const int count =
-      static_cast<int>(std::ranges::count_if(state, [](auto& p) { return p.log.has_value(); }));
+LogLanes::LogLanes(const Trace& trace) : trace_(trace) {
+  for (std::size_t i = 0; i < trace.start.size(); ++i) {
+    int need = 0;
+    for (int number = 0; number <= StepCount(trace); ++number) {
+      const Party& party = PartyAfter(trace, number, i);
+      if (!party.log) continue;
+      const TextLane lane =
+          LayOutLane(PartyBefore(trace, number, i), party, Tone::kPlain, kWidestLane);
+      for (const std::vector<Line>& part : lane.parts) {
+        for (const Line& line : part) need = std::max({need, kNarrowestLane, Columns(line)});
+      }
+    }
+    if (need == 0) continue;
+    parties_.push_back(i);
+    needs_.push_back(need);
+  }
+}
+
+// The widest lanes give way first, so that a long log wraps before a short one does.
+std::vector<int> LogLanes::Widths(int room, int abreast) const {
+  if (abreast < std::ssize(needs_)) {
+    std::vector<int> equal(needs_.size(), room / abreast - kLaneFrame);
+    return equal;
+  }
+  std::vector<int> widths = needs_;
+  int spare = room - std::accumulate(widths.begin(), widths.end(), abreast * kLaneFrame);
+  for (; spare < 0; ++spare) --*std::ranges::max_element(widths);
+  for (int& width : widths) width += std::min(2, spare / abreast);
+  return widths;
+}
+
+void LogLanes::Put(int number, int indent, Page& page) const {
+  const int count = static_cast<int>(parties_.size());
   if (count == 0) return;
   const int room = page.width() - indent + 1;
   const int most_abreast = std::max(1, room / (kNarrowestLane + kLaneFrame));
   const int rows = (count + most_abreast - 1) / most_abreast;
   const int abreast = (count + rows - 1) / rows;
-  const int width = std::min(kWidestLane, room / abreast - kLaneFrame);
-  const bool any_change = LanesChange(trace, number);
+  const std::vector<int> widths = Widths(room, abreast);
+  const bool any_change = LanesChange(trace_, number);
 
   std::vector<TextLane> lanes;
-  int remaining = count;
-  for (std::size_t i = 0; i < state.size(); ++i) {
-    const Party& party = state[i];
-    if (!party.log) continue;
-    const Party& before = PartyBefore(trace, number, i);
+  for (int lane = 0; lane < count; ++lane) {
+    const Party& party = PartyAfter(trace_, number, parties_[lane]);
+    const Party& before = PartyBefore(trace_, number, parties_[lane]);
     const Tone tone = any_change && !LaneChanges(before, party) ? Tone::kFaint : Tone::kPlain;
-    lanes.push_back(LayOutLane(before, party, *party.log, tone, width));
-    if (--remaining > 0 && std::ssize(lanes) < abreast) continue;
-    PutLaneRow(lanes, indent, width, page);
+    lanes.push_back(LayOutLane(before, party, tone, widths[lane]));
+    if (lane + 1 < count && std::ssize(lanes) < abreast) continue;
+    PutLaneRow(lanes, indent, page);
     lanes.clear();
   }
 }

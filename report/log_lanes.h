@@ -14,8 +14,21 @@ namespace replicheck::report {
 bool LaneChanges(const Party& before, const Party& party);
 bool LanesChange(const Trace& trace, int number);
 
-// Writes the state after step `number`, and picks out what the step changed.
-void PutLogLanes(const Trace& trace, int number, int indent, Page& page);
+// The trace must outlive the lanes.
+class LogLanes {
+ public:
+  explicit LogLanes(const Trace& trace);
+
+  // Writes the state after step `number`, and picks out what the step changed.
+  void Put(int number, int indent, Page& page) const;
+
+ private:
+  std::vector<int> Widths(int room, int abreast) const;
+
+  const Trace& trace_;
+  std::vector<std::size_t> parties_;  // Those that ever have a log.
+  std::vector<int> needs_;            // The width at which each would never wrap.
+};
 
 // How to read the lanes, or nothing if no party has a log.
 Line LanesLegend(const Trace& trace);

@@ -10,6 +10,23 @@
 #include "text/words.h"
 
 namespace replicheck::report {
+namespace {
+
+// If `now` is a set that has lost nothing, that set with a plus before each new member.
+std::optional<Fact> Growth(const Fact& old, Fact now) {
+  const auto* had = std::get_if<std::vector<std::string>>(&old.value);
+  auto* has = std::get_if<std::vector<std::string>>(&now.value);
+  if (had == nullptr || has == nullptr) return std::nullopt;
+  for (const std::string& member : *had) {
+    if (std::ranges::count(*has, member) == 0) return std::nullopt;
+  }
+  for (std::string& member : *has) {
+    if (std::ranges::count(*had, member) == 0) member.insert(0, "+");
+  }
+  return now;
+}
+
+}  // namespace
 
 int StepCount(const Trace& trace) { return static_cast<int>(trace.steps.size()); }
 
@@ -81,7 +98,7 @@ std::string EndingTitle(const Trace& trace) {
 }
 
 std::vector<std::string> Ending(const Trace& trace) {
-  std::vector<std::string> sentences;
+  std::vector<std::string> sentences = trace.conclusion;
   if (const std::optional<int> first = FirstRepeatingStep(trace)) {
     sentences.push_back(absl::StrCat("After step ", StepCount(trace),
                                      " everything is as it was before step ", *first,
@@ -89,7 +106,6 @@ std::vector<std::string> Ending(const Trace& trace) {
   } else if (trace.kind == Trace::Kind::kDeadEnd) {
     sentences.emplace_back("Nothing more has to happen: the run can stay in this state for ever.");
   }
-  sentences.insert(sentences.end(), trace.conclusion.begin(), trace.conclusion.end());
   if (sentences.empty()) {
     sentences.push_back(trace.kind == Trace::Kind::kRandomRun
                             ? "The run broke no property."
@@ -133,6 +149,9 @@ bool HasChanged(const Fact& fact, const Party& before) {
 
 std::string FactText(const Fact& fact, const Party& before) {
   const Fact* old = FindFact(before.facts, fact.name);
+  if (const std::optional<Fact> grown = old == nullptr ? std::nullopt : Growth(*old, fact)) {
+    return fact.name + " " + ValueText(*grown);
+  }
   const std::string from = old == nullptr || *old == fact ? "" : ValueText(*old) + "→";
   return absl::StrCat(fact.name, " ", from, ValueText(fact));
 }

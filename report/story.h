@@ -43,7 +43,7 @@ std::string Demand(const Trace& trace);
 std::string LoopTitle(const Trace& trace);
 // "What went wrong".
 std::string EndingTitle(const Trace& trace);
-// How the run ends, then the model's conclusion.
+// The model's conclusion, then how a lasso or a dead end goes on. Never empty.
 std::vector<std::string> Ending(const Trace& trace);
 // "--acks all", quoted so that a shell reads it back.
 std::string SettingText(const Setting& setting);
@@ -56,7 +56,7 @@ std::string ArrowText(const Arrow& arrow);
 
 // "3", "yes", "{1, 2}".
 std::string ValueText(const Fact& fact);
-// "epoch 3", or "epoch 2→3" if it has changed.
+// "epoch 3", or if it has changed "epoch 2→3" or "isr {1, +2}".
 std::string FactText(const Fact& fact, const Party& before);
 bool HasChanged(const Fact& fact, const Party& before);
 

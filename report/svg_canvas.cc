@@ -49,8 +49,11 @@ void SvgCanvas::Text(Point at, const std::string& text, const std::string& class
 
 int SvgCanvas::Paragraph(Point corner, int width, const std::string& text,
                          const std::string& classes) {
+  const int letter = classes.starts_with("small")  ? kSmallLetterWidth
+                     : classes.starts_with("bold") ? kLetterWidth + 1
+                                                   : kLetterWidth;
   int height = 0;
-  for (const std::string& line : WrapText(text, width / kLetterWidth)) {
+  for (const std::string& line : WrapText(text, width / letter)) {
     height += kLineHeight;
     Text({corner.x, corner.y + height - 4}, line, classes);
   }

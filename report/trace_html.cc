@@ -46,14 +46,12 @@ Json PartyView(const Trace& trace, const LogGrid& grid, int number, std::size_t 
   const auto fact = [&](const Fact& f) -> Json {
     return {{"text", Printable(FactText(f, before))}, {"changed", HasChanged(f, before)}};
   };
-  Json facts = ArrayOf(party.facts, fact);
   // A removed entry has no cell to show when another has taken its place.
   std::string removed;
   for (const Cell& cell : RemovedCells(before, party)) {
     removed +=
         (removed.empty() ? "removed " : ", ") + (cell.span > 1 ? OffsetsOf(cell) : cell.label);
   }
-  if (!removed.empty()) facts.push_back({{"text", Printable(removed)}, {"changed", true}});
   Json log;
   if (party.log) {
     const LogView& old = before.log ? *before.log : *party.log;
@@ -63,7 +61,8 @@ Json PartyView(const Trace& trace, const LogGrid& grid, int number, std::size_t 
   }
   return {{"up", party.up},
           {"badges", ArrayOf(BadgesOf(party), badge)},
-          {"facts", facts},
+          {"facts", ArrayOf(party.facts, fact)},
+          {"removed", Printable(removed)},
           {"log", log}};
 }
 

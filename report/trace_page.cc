@@ -15,6 +15,8 @@ namespace {
 constexpr int kStepIndent = 5;
 
 enum class Facts { kChanged, kAll };
+// In a whole story, a party with a log is told by its lane. Its other facts would bury the steps.
+enum class Of { kPartiesWithoutLogs, kEveryParty };
 
 Tone HeadlineTone(const Trace& trace) {
   if (trace.kind == Trace::Kind::kRandomRun) return Tone::kStrong;
@@ -47,11 +49,11 @@ Line PartyFacts(const Party& before, const Party& party, Facts which) {
   return line;
 }
 
-void PutFacts(const Trace& trace, int number, Facts which, Page& page) {
+void PutFacts(const Trace& trace, int number, Facts which, Of whom, Page& page) {
   const Snapshot& state = StateAfter(trace, number);
   for (std::size_t i = 0; i < state.size(); ++i) {
     const Line facts = PartyFacts(PartyBefore(trace, number, i), state[i], which);
-    if (facts.empty()) continue;
+    if (facts.empty() || (state[i].log && whom == Of::kPartiesWithoutLogs)) continue;
     page.Hang({Padded("", kStepIndent) + state[i].name + ":", Tone::kFaint}, facts);
   }
 }
@@ -106,15 +108,17 @@ void PutSteps(const Trace& trace, Page& page) {
   page.Paragraph(LanesLegend(trace));
   page.Gap();
   page.Paragraph(Words("At the start", Tone::kStrong), kStepIndent);
-  PutLogLanes(trace, 0, kStepIndent, page);
-  PutFacts(trace, 0, Facts::kAll, page);
+  const LogLanes lanes(trace);
+  lanes.Put(0, kStepIndent, page);
+  PutFacts(trace, 0, Facts::kAll, Of::kPartiesWithoutLogs, page);
   const int last = StepCount(trace);
   for (int number = 1; number <= last; ++number) {
     page.Gap();
     if (number == FirstRepeatingStep(trace)) page.Rule(LoopTitle(trace), Tone::kWarning);
     page.Hang({absl::StrFormat("%3d.", number), Tone::kStrong}, StepWords(trace.steps[number - 1]));
-    if (LanesChange(trace, number) || number == last) PutLogLanes(trace, number, kStepIndent, page);
-    PutFacts(trace, number, number == last ? Facts::kAll : Facts::kChanged, page);
+    if (LanesChange(trace, number) || number == last) lanes.Put(number, kStepIndent, page);
+    PutFacts(trace, number, number == last ? Facts::kAll : Facts::kChanged, Of::kPartiesWithoutLogs,
+             page);
   }
   if (const std::optional<int> first = FirstRepeatingStep(trace)) {
     page.Rule(absl::StrCat("Back to step ", *first), Tone::kWarning);
@@ -124,7 +128,7 @@ void PutSteps(const Trace& trace, Page& page) {
 
 void PutEnding(const Trace& trace, Page& page) {
   page.Paragraph(Words(EndingTitle(trace), HeadlineTone(trace)));
-  for (const std::string& sentence : Ending(trace)) page.Paragraph(Words(sentence), 2);
+  for (const std::string& sentence : Ending(trace)) page.Hang({"  -"}, Words(sentence));
   if (!trace.lost_offsets.empty()) {
     page.Hang({"  Lost offsets:", Tone::kBad},
               Words(absl::StrJoin(trace.lost_offsets, ", "), Tone::kBad));
@@ -151,9 +155,9 @@ void PutStepInDetail(const Trace& trace, int number, Page& page) {
     }
   }
   page.Gap();
-  PutLogLanes(trace, number, kStepIndent, page);
+  LogLanes(trace).Put(number, kStepIndent, page);
   page.Gap();
-  PutFacts(trace, number, Facts::kAll, page);
+  PutFacts(trace, number, Facts::kAll, Of::kEveryParty, page);
   PutEpochs(StateAfter(trace, number), page);
   if (number < last) return;
   page.Gap();

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 #include "report/log_lanes.h"
 #include "report/story.h"
 #include "report/svg_party.h"
@@ -80,7 +79,7 @@ class TracePicture {
       canvas_.Text({kMargin, y_}, line, "title bold " + Colour());
     }
     y_ += 8;
-    Prose(Demand(trace_));
+    Prose(Ending(trace_).front(), "bold");
     y_ += 10;
   }
 
@@ -136,7 +135,7 @@ class TracePicture {
     if (!grid_.columns().empty() && (party.log || !whole || number == 0)) return at.y - top;
     for (const Fact& fact : party.facts) {
       if (!whole && !HasChanged(fact, before)) continue;
-      at.y += Caption(FactText(fact, whole ? party : before), at, LaneWidth(lane), patch, row);
+      at.y += Caption(FactText(fact, whole ? party : before), at, LaneWidth(lane) - 12, patch, row);
     }
     return at.y - top;
   }
@@ -183,9 +182,10 @@ class TracePicture {
   void DrawEnding() {
     y_ += 10;
     Prose(EndingTitle(trace_), "bold " + Colour());
-    Prose(absl::StrJoin(Ending(trace_), " "));
+    for (const std::string& sentence : Ending(trace_)) Prose(sentence);
     for (const std::string& caveat : trace_.caveats) Prose("Caveat: " + caveat, "bold");
     y_ += 8;
+    Prose(Demand(trace_), "small faint");
     if (!grid_.columns().empty()) {
       Prose(absl::StrCat("A cell is a record and its offset, coloured by epoch. Consumers read "
                          "below HW; LEO is the next offset to be written. Dashed: removed.",

@@ -6,7 +6,7 @@
  * @typedef {{label: string, offsets: string, epoch: number, colour: number, column: number,
  *   columns: number, mark: string, presence: string}} Cell
  * @typedef {{cells: Cell[], leo: LogEnd, hw: LogEnd | null}} Log
- * @typedef {{up: boolean, badges: Note[], facts: Note[], log: Log | null}} Party
+ * @typedef {{up: boolean, badges: Note[], facts: Note[], removed: string, log: Log | null}} Party
  * @typedef {{from: number, to: number, label: string, lost: boolean}} Arrow
  * @typedef {{text: string, fault: boolean, actor: number | null, arrows: Arrow[],
  *   parties: Party[]}} Step
@@ -58,7 +58,8 @@ function drawHeader() {
   );
   byId("ending-title").textContent = trace.endingTitle;
   byId("ending").append(
-    make("p", "", trace.ending.join(" ")),
+    make("p", "", make("b", "", trace.ending[0])),
+    make("p", "", trace.ending.slice(1).join(" ")),
     ...trace.caveats.map((caveat) => make("p", "caveat", make("b", "", "Caveat: "), caveat)),
   );
 }
@@ -92,6 +93,7 @@ function drawEvents(step, number) {
     if (trace.columns.length === 0) {
       marks.push(...party.facts.filter(isNews).map(({ text }) => make("span", "fact", text)));
     }
+    if (party.removed) marks.push(make("b", "fact removed", party.removed));
     if (lane === step.actor && marks.length === 0 && step.arrows.length === 0) {
       marks.push(make("b", "dot", step.fault ? "✕" : "●"));
     }
@@ -162,9 +164,10 @@ function drawLog({ cells, leo, hw }) {
  * @param {Party} party
  * @param {number} lane
  */
-function drawParty({ up, badges, facts, log }, lane) {
+function drawParty({ up, badges, facts, removed, log }, lane) {
   const title = make("div", "title", make("h3", "", trace.lanes[lane]), ...badges.map(drawBadge));
   const notes = facts.map(({ text, changed }) => make("span", changed ? "changed" : "", text));
+  if (removed) notes.unshift(make("span", "changed", removed));
   const about = make("div", "about", title, make("div", "facts", ...notes));
   const element = make("div", up ? "party" : "party off", about, ...(log ? [drawLog(log)] : []));
   element.dataset.party = trace.lanes[lane];

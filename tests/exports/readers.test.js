@@ -4,10 +4,20 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { after, describe, it } from "node:test";
-import { contentOf, exported, launch, openFile, sample, sourcePath } from "./support.js";
+import {
+  contentOf,
+  exported,
+  foundLasso,
+  foundLoss,
+  launch,
+  openFile,
+  sample,
+  sourcePath,
+} from "./support.js";
 
 const traces = {
-  "a loss": sample("loss"),
+  "the loss of offsets 14 and 15": foundLoss(),
+  "a lasso of brokers": foundLasso(),
   "a lasso without logs": sample("lasso"),
   "markup in every name": sample("hostile"),
 };

@@ -24,12 +24,20 @@ export const sample = (name) => sourcePath(`tests/report/samples/${name}.json`);
  * @param {string} name
  * @param {string[]} options
  */
-export function found(name, ...options) {
-  const path = join(scratch, `${name}.json`);
+function found(name, options) {
+  const path = join(scratch, `found-${name}.json`);
   const { status, stderr } = spawnSync(program, ["check", ...options, "--save-trace", path]);
   if (status !== 1) throw new Error(`check for ${name} exited with ${status}: ${stderr}`);
   return path;
 }
+
+export const foundLoss = () => found("loss", [sourcePath("examples/offset-14-15.yaml")]);
+
+export const foundLasso = () =>
+  found("lasso", [
+    ..."--kafka-version 2.0.0 --replicas 2 --min-isr 2 --acks all --writes 1".split(" "),
+    ..."--unclean-election false --disk-wipes 1 --property writes-complete".split(" "),
+  ]);
 
 /**
  * @param {string} trace

@@ -2,7 +2,15 @@
 
 import assert from "node:assert/strict";
 import { after, describe, it } from "node:test";
-import { HOSTILE_NAME, exported, launch, openFile, sample } from "./support.js";
+import {
+  HOSTILE_NAME,
+  contentOf,
+  exported,
+  foundLoss,
+  launch,
+  openFile,
+  sample,
+} from "./support.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
@@ -57,6 +65,19 @@ describe("the page", () => {
     await page.keyboard.press("End");
     assert.deepEqual(await texts(page, `${broker} .cell.lost.gone b`), ["m2"]);
     assert.deepEqual(await texts(page, ".offsets .lost"), ["13 ✕"]);
+  });
+
+  it("steps through the loss of offsets 14 and 15 that a check finds", async () => {
+    const trace = foundLoss();
+    const { page, problems } = await view(trace);
+    for (const { text } of contentOf(trace).steps) {
+      await page.keyboard.press("ArrowRight");
+      assert.equal((await page.textContent("#caption"))?.replace(/^FAULT /, ""), text);
+    }
+    assert.deepEqual(await texts(page, ".offsets .lost"), ["14 ✕", "15 ✕"]);
+    assert.deepEqual(await texts(page, ".cell.lost.gone b"), ["m3", "m4"]);
+    assert.equal(await page.locator(".cell:not(.gone)", { hasText: "m2" }).count(), 3);
+    assert.deepEqual(problems, []);
   });
 
   it("goes round a lasso of a model without logs", async () => {

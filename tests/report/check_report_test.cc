@@ -29,7 +29,7 @@ TEST(CheckText, APassStatesItsBoundsAndWhatFired) {
   result.warnings = {"No write was ever acknowledged."};
   EXPECT_THAT(CheckText(result),
               AllOf(HasSubstr("--acks all"), HasSubstr("12,345 states"),
-                    HasSubstr("write 1,200, wipe never"),
+                    HasSubstr("Fired:    write 1,200\nNever:    wipe"),
                     HasSubstr("WARNING: No write was ever acknowledged.\nPASS."),
                     HasSubstr("within these bounds: 3 replicas, at most 1 kill.")));
 }

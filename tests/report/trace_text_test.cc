@@ -34,6 +34,16 @@ TEST(TraceText, FiveLogsStandSideBySide) {
   EXPECT_THAT(TraceText(LossTrace(5, 8)), ContainsRegex("broker 1:[^\n]*broker 5:"));
 }
 
+TEST(TraceText, ALongLogTakesTheRoomThatShortOnesLeave) {
+  EXPECT_THAT(TraceText(LossTrace(3, 4)), HasSubstr("0-11 12:m1 [13:m2] [14:m3] +[15:m4]"));
+}
+
+TEST(TraceText, ASetThatGrowsMarksItsNewMembers) {
+  Trace trace = LossTrace();
+  trace.steps.back().after[1].facts[0].value = std::vector<std::string>{"1", "2"};
+  EXPECT_THAT(TraceText(trace), HasSubstr("isr {+1, 2}"));
+}
+
 TEST(TraceText, ShowsLoopsAndDeadEnds) {
   const std::string text = TraceText(LassoTrace());
   EXPECT_THAT(text, ContainsRegex("Steps 2 to 3 repeat for ever[^\n]*\n  2. alice enters"));
