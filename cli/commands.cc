@@ -24,6 +24,7 @@ Program Replicheck() {
       check.footer;
   program.commands.push_back(check);
   program.commands.push_back(SimulateCommand(models));
+  program.commands.push_back(SuiteCommand(program.name, models));
   program.commands.push_back(TraceShowCommand());
   program.commands.push_back(TraceReplayCommand(models));
   program.commands.push_back(TraceExportCommand());

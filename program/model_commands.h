@@ -9,6 +9,8 @@ namespace replicheck {
 
 Command CheckCommand(const Models& models);
 Command SimulateCommand(const Models& models);
+// `program` is the name by which users run it.
+Command SuiteCommand(const std::string& program, const Models& models);
 Command TraceShowCommand();
 Command TraceReplayCommand(const Models& models);
 Command TraceExportCommand();

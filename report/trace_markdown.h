@@ -1,0 +1,20 @@
+// A trace as a page to read in a repository.
+
+#pragma once
+
+#include <string>
+
+#include "checker/trace.h"
+
+namespace replicheck {
+
+struct TraceOrigin {
+  std::string program;  // For the command that finds the trace again.
+  std::string check;
+  std::string description;
+  std::string saved_as;  // The saved trace beside the page, if there is one.
+};
+
+std::string TraceMarkdown(const Trace& trace, const TraceOrigin& origin);
+
+}  // namespace replicheck
