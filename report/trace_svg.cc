@@ -44,7 +44,7 @@ class TracePicture {
   static constexpr int kMargin = 16;
   static constexpr int kWordsLeft = 44;
   static constexpr int kWordsWidth = 290;
-  static constexpr int kPlainLane = 96;
+  static constexpr int kPlainLane = 104;
   static constexpr int kNarrowest = 640;
   static constexpr int kSmallLine = 13;
 

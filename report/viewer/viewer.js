@@ -250,6 +250,10 @@ const keys = {
 };
 
 for (const [id, move] of Object.entries(moves)) byId(id).addEventListener("click", move);
+// On a phone the heading would keep the logs off the screen.
+byId("buttons").addEventListener("click", () => {
+  document.querySelector("main")?.scrollIntoView({ block: "nearest" });
+});
 document.addEventListener("keydown", (event) => {
   const move = keys[event.key];
   if (!move || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;

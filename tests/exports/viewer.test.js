@@ -108,6 +108,9 @@ describe("the page", () => {
     assert.equal(width, viewport.width);
     const next = await page.locator("#next").boundingBox();
     assert.ok(next && next.y + next.height <= viewport.height);
+    await page.click("#next");
+    const lastLog = await page.locator('[data-party="broker 3"]').boundingBox();
+    assert.ok(lastLog && lastLog.y + lastLog.height <= next.y);
   });
 
   it("lists the steps when scripts are off", async () => {
