@@ -6,6 +6,7 @@
 #include "properties/explain.h"
 #include "properties/question.h"
 #include "text/status.h"
+#include "text/words.h"
 
 namespace replicheck::kafka {
 namespace {
@@ -155,6 +156,7 @@ PropertyInfo LostOffsetsInfo() {
 
 absl::StatusOr<Question> LostOffsetsQuestion(const Options& options, const Config& config) {
   unsigned doomed = 0;
+  std::vector<std::string> offsets;
   const std::string text = options.Text("lose");
   for (const absl::string_view piece : absl::StrSplit(text, ',')) {
     std::int64_t offset = 0;
@@ -165,10 +167,14 @@ absl::StatusOr<Question> LostOffsetsQuestion(const Options& options, const Confi
                                    " written from offset ", config.first_offset,
                                    " on; see --writes and --first-offset"));
     }
+    offsets.push_back(StrCat(offset));
     doomed |= 1U << (offset - config.first_offset + config.base());
   }
   Question question = Ask(
-      LostOffsetsInfo(),
+      {LostOffsetsInfo().name,
+       StrCat(
+           offsets.size() == 1 ? "Offset " : "Offsets ", Listed(offsets),
+           ", once acknowledged, cannot vanish from every replica while the other writes survive")},
       [doomed](const Config& used, const State& state) {
         return !LostExactly(used, state, doomed);
       },

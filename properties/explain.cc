@@ -148,10 +148,9 @@ void AddCaveats(const Config& config, const KafkaProperty& property, const Kafka
   for (std::size_t i = 0; i < run.actions.size(); ++i) {
     const Action& action = run.actions[i];
     if (action.kind == Kind::kLateFetch || action.kind == Kind::kLateAnswer) {
-      trace.caveats.push_back(
-          StrCat("Step ", i + 1,
-                 " needs a message to be held up for as long as the steps since its sending take. "
-                 "--late-messages off leaves that out."));
+      trace.caveats.push_back(StrCat("Step ", i + 1,
+                                     " needs a message that is delayed for a long time. "
+                                     "--late-messages off leaves such messages out."));
     }
     if (config.kraft() && action.kind == Kind::kRestart &&
         !run.states[i].controller.fenced.contains(action.broker)) {

@@ -140,7 +140,7 @@ std::string ReductionsNote(const Group& group, const Reductions& wanted, bool se
   names.reserve(group.questions.size());
   for (const Question& question : group.questions) names.push_back(question.info.name);
   return absl::StrCat(
-      "Reductions", several ? " for " + Listed(names) : "", ": ",
+      "Shortcuts that keep the answer exact", several ? " for " + Listed(names) : "", ": ",
       used.empty() ? "none" : Listed(used), ".",
       group.liveness && wanted.symmetry ? " Symmetry is off, as it is unsound for liveness." : "");
 }
@@ -164,6 +164,7 @@ absl::StatusOr<Plan> PlanKafka(const Options& options, Purpose purpose) {
     with_all_clients.clients.application |= own.clients.application;
   }
   plan.settings = SettingsOf(with_all_clients, options);
+  if (options.Has("lose")) plan.settings.push_back({"lose", options.Text("lose")});
   const std::vector<Group> groups = GroupQuestions(config, wanted, asked);
   for (const Group& group : groups) {
     plan.tasks.push_back(TaskFor(group));

@@ -72,7 +72,9 @@ struct Config {
     return offset == 0 ? 0 : first_offset + offset - base();
   }
 
-  bool leaves_late_messages() const { return late_messages && !reductions.late_fetches; }
+  bool leaves_late_messages() const {
+    return late_messages && (!reductions.late_fetches || rules.late_fetch_while_fenced);
+  }
 
   int limit(Fault kind) const { return fault_limits[static_cast<int>(kind)]; }
 

@@ -77,9 +77,13 @@ void RemoveFromIsr(const Config& config, Controller& controller, BrokerId id) {
   }
 }
 
-void Unfence(State& state, BrokerId id) {
+void Unfence(const Config& config, State& state, BrokerId id) {
   state.controller.fenced.erase(id);
   state.controller.returned.insert(id);
+  Broker& broker = state.broker(id);
+  if (!config.rules.fetch_broker_epoch || !broker.has_late_fetch()) return;
+  broker.late = Late::kOutdatedFetch;
+  if (!config.rules.late_fetch_while_fenced) ClearLate(broker);
 }
 
 // alterPartition, for the expansion that is on its way.
@@ -147,7 +151,7 @@ void AddRegistration(const Config& config, State state, Action action, KafkaStep
     state.requested_restarted = false;
   }
   // In KRaft a broker that was fenced stays so until it has caught up with the metadata.
-  if (!config.kraft() || !controller.fenced.contains(id)) Unfence(state, id);
+  if (!config.kraft() || !controller.fenced.contains(id)) Unfence(config, state, id);
   AddElections(config, state, old, action, steps);
 }
 
@@ -159,7 +163,7 @@ void AddControllerSteps(const Config& config, const State& state, KafkaSteps& st
       if (!fenced) AddFencing(config, state, {.kind = Kind::kFence, .broker = id}, steps);
     } else if (fenced) {
       State next = state;
-      Unfence(next, id);
+      Unfence(config, next, id);
       if (Broker& broker = next.broker(id); !config.kraft() && broker.unseen > 1) {
         // It is sent the current state, not what it missed.
         broker.unseen = 1;

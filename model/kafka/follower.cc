@@ -124,7 +124,9 @@ void AddLateFetch(const Config& config, const State& state, BrokerId id, KafkaSt
                        .offset = sender.late_offset,
                        .from_replaced_process = config.rules.fetch_fencing && sender.running()};
   if (sender.late_last_epoch != 0) request.last_epoch = sender.late_last_epoch - 1;
-  if (config.rules.fetch_broker_epoch && sender.running() && KnownAlive(state, leader, id)) return;
+  // Replica.updateFetchStateOrThrow compares broker epochs only for a broker that is unfenced.
+  const bool known_fenced = state.controller.fenced.contains(id) && leader.unseen == 0;
+  if (sender.late == Late::kOutdatedFetch && !known_fenced) return;
   State& next = steps.Add({.kind = Kind::kLateFetch, .broker = id, .other = sender.late_leader});
   HandleFetch(config, next, sender.late_leader, request);
   ClearLate(next.broker(id));
@@ -175,7 +177,7 @@ void LeaveLateMessage(const Config& config, State& state, BrokerId id, bool stop
     if (broker.late == Late::kEpochAnswer) ClearLate(broker);
     for (const BrokerId other : config.brokers()) {
       Broker& peer = state.broker(other);
-      if (peer.late == Late::kFetch && peer.late_leader == id) ClearLate(peer);
+      if (peer.has_late_fetch() && peer.late_leader == id) ClearLate(peer);
     }
   }
   if (broker.leader == kNobody || !state.broker(broker.leader).running()) return;
@@ -212,7 +214,7 @@ bool TruncatesForEver(const Config& config, const State& state, BrokerId id) {
 void AddFollowerSteps(const Config& config, const State& state, KafkaSteps& steps) {
   for (const BrokerId id : config.brokers()) {
     const Broker& broker = state.broker(id);
-    if (broker.late == Late::kFetch) AddLateFetch(config, state, id, steps);
+    if (broker.has_late_fetch()) AddLateFetch(config, state, id, steps);
     if (broker.late == Late::kEpochAnswer) AddLateAnswer(config, state, id, steps);
     if (broker.leader == kNobody || EpochIsOver(config, state, broker)) continue;
     const Action truncate{.kind = Kind::kTruncate, .broker = id, .other = broker.leader};

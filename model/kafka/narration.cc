@@ -142,7 +142,7 @@ class Narrator {
     const RecordSet copied = is().log.records() - was().log.records();
     const std::string records = RecordNames(after_, copied);
     const std::string got = records + (copied.empty() || new_hw.empty() ? "" : ", with ") + new_hw;
-    Send(leader, who_, got.empty() ? "nothing" : got);
+    Send(leader, who_, got.empty() ? "no records" : got);
     return got.empty() ? asks + ", which tells the leader how far it has got"
                        : asks + " and gets " + got;
   }

@@ -59,6 +59,19 @@ void ForgetEarlierEpochs(const Config& config, State& state) {
   }
 }
 
+// Keeps only a late fetch that claims more than its sender now has, and can arrive while the sender
+// is fenced for a second time.
+void DropHarmlessLateFetches(const Config& config, State& state) {
+  for (const BrokerId id : config.brokers()) {
+    Broker& broker = state.broker(id);
+    if (broker.late == Late::kNone) continue;
+    const bool fenced_again =
+        broker.late == Late::kOutdatedFetch && state.controller.fenced.contains(id);
+    const bool may_arrive = fenced_again || FaultsLeft(config, state, Fault::kIsolation) > 0;
+    if (!may_arrive || broker.late_offset <= broker.log.leo()) ClearLate(broker);
+  }
+}
+
 void ClearDeadBookkeeping(const Config& config, State& state) {
   const Rules& rules = config.rules;
   const bool power_may_fail = FaultsLeft(config, state, Fault::kPowerLoss) > 0;
@@ -85,7 +98,7 @@ void ClearDeadFields(const Config& config, State& state) {
     Broker& broker = state.brokers[i];
     held = held | broker.log.records();
     if (!rules.unclean_restart_detection) broker.stopped_cleanly = false;
-    if (broker.late == Late::kFetch && rules.fetch_fencing &&
+    if (broker.has_late_fetch() && rules.fetch_fencing &&
         state.broker(broker.late_leader).epoch > broker.late_epoch) {
       ClearLate(broker);
     }
@@ -98,7 +111,7 @@ void ClearDeadFields(const Config& config, State& state) {
     }
   }
   if (!rules.isr_broker_epoch) state.requested_restarted = false;
-  if (!rules.isr_eligibility && !rules.fetch_broker_epoch) {
+  if (!rules.isr_eligibility) {
     state.controller.returned = {};
     for (OldVersion& version : state.backlog) version.returned = {};
   }
@@ -217,6 +230,7 @@ Reductions SoundReductions(const Config& config, Reductions wanted, bool depends
 
 void KafkaModel::Reduce(State& state) const {
   const Reductions& reductions = config_.reductions;
+  if (reductions.late_fetches) DropHarmlessLateFetches(config_, state);
   if (reductions.dead_fields) ClearDeadFields(config_, state);
   if (reductions.epoch_order) ForgetEarlierEpochs(config_, state);
   ForgetSeenVersions(config_, state);

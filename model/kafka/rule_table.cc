@@ -225,6 +225,14 @@ std::span<const RuleInfo> RuleTable() {
        .since = Version{{3, 3}},
        .only_in = Metadata::kKraft,
        .suspected_race = true},
+      {.name = "late_fetch_while_fenced",
+       .field = &Rules::late_fetch_while_fenced,
+       .reference = "suspected race C",
+       .meaning = "A fetch from a replaced process counts while its successor is fenced",
+       .since = Version{{3, 7}},
+       .only_in = Metadata::kKraft,
+       .part_of = &Rules::fetch_broker_epoch,
+       .suspected_race = true},
   };
   return table;
 }

@@ -53,6 +53,7 @@ struct Rules {
   bool last_known_leader_unfenced = false;
   bool keep_positions_on_skipped_epoch = false;
   bool metadata_clears_pending_isr = false;
+  bool late_fetch_while_fenced = false;
 };
 
 using RuleField = bool Rules::*;

@@ -1,5 +1,6 @@
 // A state, as people see it.
 
+#include "absl/strings/str_cat.h"
 #include "model/kafka/kafka_model.h"
 #include "model/kafka/wording.h"
 
@@ -32,9 +33,9 @@ Party BrokerParty(const Config& config, const State& state, BrokerId id) {
               .up = broker.running(),
               .badges = {RoleBadge(state, id)},
               .log = LogViewOf(config, state, broker),
-              .facts = {{"epoch", std::int64_t{has_role ? broker.epoch : -1}},
+              .facts = {{"epoch", has_role ? absl::StrCat(broker.epoch) : "none"},
                         {"leader", BrokerName(broker.leads() ? id : broker.leader)},
-                        {"isr", Members(broker.isr)}}};
+                        {"isr_as_leader", Members(broker.isr)}}};
   if (config.rules.async_isr) party.facts.push_back({"proposed_isr", Members(broker.proposed_isr)});
   if (state.controller.isr.contains(id)) party.badges.emplace_back("ISR");
   if (state.controller.elr.contains(id)) party.badges.emplace_back("ELR");

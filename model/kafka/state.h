@@ -33,13 +33,19 @@ enum class Role : std::uint8_t {
 enum class Proposal : std::uint8_t { kNone, kSent, kAccepted, kRefused };
 
 // A message that is still on its way although its follower has stopped or changed role.
-enum class Late : std::uint8_t { kNone, kFetch, kEpochAnswer };
+enum class Late : std::uint8_t {
+  kNone,
+  kFetch,
+  kOutdatedFetch,  // The sender's next process has been unfenced since.
+  kEpochAnswer,
+};
 
 // Symmetry compares the fields before `leader` as they are, so none of them may name a broker.
 struct Broker {
   bool running() const { return role != Role::kStopped; }
   bool leads() const { return role == Role::kLeader; }
   bool follows() const { return role >= Role::kTruncating && role <= Role::kDiverged; }
+  bool has_late_fetch() const { return late == Late::kFetch || late == Late::kOutdatedFetch; }
   BrokerSet maximal_isr() const { return isr | proposed_isr; }
   // The last fetch offset of a follower, or -1 if there has been none.
   int position(BrokerId follower) const { return positions[follower - 1] - 1; }

@@ -1,10 +1,23 @@
 #include "model/kafka/wording.h"
 
+#include <algorithm>
+
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "text/words.h"
 
 namespace replicheck::kafka {
+namespace {
+
+// "m1 and m2", but "m1 to m4" for three or more in a row.
+std::string ListedOrRange(const std::vector<std::string>& words, const std::vector<int>& numbers) {
+  const auto gap =
+      std::ranges::adjacent_find(numbers, [](int a, int b) { return a == 0 || b != a + 1; });
+  return words.size() > 2 && gap == numbers.end() ? words.front() + " to " + words.back()
+                                                  : Listed(words);
+}
+
+}  // namespace
 
 std::string BrokerName(BrokerId id) { return id == kNobody ? "none" : absl::StrCat("broker ", id); }
 
@@ -30,17 +43,21 @@ std::vector<std::string> MessageNames(MessageSet messages) {
 
 std::string RecordNames(const State& state, RecordSet records) {
   std::vector<std::string> names;
+  std::vector<int> messages;
   for (const RecordId record : records) {
     const MessageId message = state.message_of(record);
+    messages.push_back(message);
     names.push_back(message == 0 ? "the earlier records" : MessageName(message));
   }
-  return Listed(names);
+  return ListedOrRange(names, messages);
 }
 
 std::string RecordsAtOffsets(const Config& config, const State& state, RecordSet records) {
   std::vector<std::string> offsets;
+  std::vector<int> places;
   bool several = records.size() > 1;
   for (const RecordId record : records) {
+    places.push_back(state.message_of(record) == 0 ? 0 : state.offset_of(record) + 1);
     if (state.message_of(record) == 0 && config.first_offset > 1) {
       offsets.push_back(absl::StrCat("0 to ", config.first_offset - 1));
       several = true;
@@ -50,7 +67,7 @@ std::string RecordsAtOffsets(const Config& config, const State& state, RecordSet
   }
   if (offsets.empty()) return RecordNames(state, records);
   return absl::StrCat(RecordNames(state, records), several ? " (offsets " : " (offset ",
-                      Listed(offsets), ")");
+                      ListedOrRange(offsets, places), ")");
 }
 
 }  // namespace replicheck::kafka

@@ -1,0 +1,39 @@
+#include "checker/packing.h"
+
+#include <gtest/gtest.h>
+
+#include <random>
+
+namespace replicheck {
+namespace {
+
+TEST(Packing, KeepsExactlyTheDeclaredBitsWithAndWithoutBitInstructions) {
+  using Bytes = std::array<std::uint8_t, 43>;
+  std::mt19937 random(1);
+  for (int round = 0; round < 2000; ++round) {
+    Bytes mask;
+    Bytes state;
+    for (std::size_t i = 0; i < mask.size(); ++i) {
+      mask[i] = random() % 4 == 0 ? 0 : round % 2 == 0 ? 0xFF : random();
+      if (round % 5 == 0) mask[i] = i / 8 % 2 == 0 ? 0xFF : 0;
+      state[i] = random() & mask[i];
+    }
+    const Packing<Bytes> slow(mask, false);
+    const Packing<Bytes> usual(mask);
+    const Key key = slow.KeyOf(state);
+    ASSERT_EQ(usual.KeyOf(state), key);
+    ASSERT_EQ(key[0] & 0xFF, 0);
+    for (const Packing<Bytes>* packing : {&slow, &usual}) {
+      Bytes back{};
+      packing->Unpack(key.data(), back);
+      ASSERT_EQ(back, state);
+    }
+    ASSERT_TRUE(usual.Fits(state));
+    const std::size_t at = random() % mask.size();
+    state[at] = ~mask[at];
+    ASSERT_EQ(usual.Fits(state), mask[at] == 0xFF);
+  }
+}
+
+}  // namespace
+}  // namespace replicheck

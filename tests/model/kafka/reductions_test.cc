@@ -1,0 +1,158 @@
+// REPLICHECK_SEEDS sets how many random settings are tried, with larger bounds than CI's.
+
+#include "model/kafka/reductions.h"
+
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "model/kafka/config_options.h"
+#include "properties/question.h"
+#include "tests/support/agreement.h"
+#include "tests/support/checks.h"
+
+namespace replicheck::kafka {
+namespace {
+
+int SeedCount(int usual) {
+  const char* wanted = std::getenv("REPLICHECK_SEEDS");
+  return wanted == nullptr ? usual : std::stoi(wanted);
+}
+
+// Any release, sometimes with one rule switched, as long as that is allowed.
+std::string RandomSettings(unsigned seed, int replicas, int writes, int faults) {
+  std::mt19937 random(seed);
+  const auto pick = [&](const std::vector<std::string>& words) {
+    return words[random() % words.size()];
+  };
+  for (;;) {
+    std::string text = absl::StrCat(
+        "--kafka-version ", Releases()[random() % Releases().size()].Name(), " --metadata ",
+        pick({"kraft", "kraft", "zookeeper"}), " --replicas ", replicas, " --writes ", writes,
+        " --min-isr ", pick({"1", "2", "2"}), " --acks ", pick({"0", "1", "all", "all", "all"}),
+        " --unclean-election ", pick({"true", "false", "false"}), " --flush-every-write ",
+        pick({"true", "false", "false"}), " --first-offset ", pick({"0", "0", "5"}),
+        " --suspected-races ", pick({"on", "off"}), " --faults ", faults);
+    if (random() % 3 == 0) text += " --kafka-version " + pick({"4.0", "4.4"});
+    for (const FaultInfo& fault : FaultTable()) {
+      if (random() % 2 == 0)
+        absl::StrAppend(&text, " --", fault.option, " ", pick({"0", "0", "1"}));
+    }
+    if (random() % 2 == 0)
+      text += " --rule " + RuleTable()[random() % RuleTable().size()].name + pick({"=on", "=off"});
+    if (ReadConfig(testing::OptionsOfWords(text)).ok()) return text;
+  }
+}
+
+// For each property its verdict and the least faults that break it.
+std::vector<std::string> Answers(const std::string& options) {
+  std::vector<std::string> answers;
+  for (const PropertyResult& property : testing::Check(options).properties) {
+    answers.push_back(absl::StrCat(property.name, " ", VerdictName(property.verdict), " ",
+                                   property.trace ? property.trace->faults : 0));
+  }
+  return answers;
+}
+
+void ExpectSameAnswers(const std::string& options, unsigned seed) {
+  const std::vector<std::string> alone = {
+      "--symmetry on", "--reduction dead-fields=on", "--reduction epoch-ranks=on",
+      "--reduction epoch-order=on", "--reduction late-fetches=on"};
+  const std::string unreduced = options + " --symmetry off --reduction all=off ";
+  const std::vector<std::string> expected = Answers(unreduced);
+  EXPECT_EQ(Answers(options), expected) << options;
+  EXPECT_EQ(Answers(unreduced + alone[seed % alone.size()]), expected)
+      << unreduced << alone[seed % alone.size()];
+}
+
+TEST(Reductions, KeepSafetyVerdictsAndLeastFaultsOverLargeRandomSettings) {
+  std::vector<std::array<int, 3>> sizes = {{2, 1, 2}, {3, 1, 1}, {2, 2, 1}};
+  if (SeedCount(0) > 0) sizes = {{2, 2, 2}, {3, 2, 1}, {2, 1, 3}, {3, 1, 2}};
+  for (int seed = 0; seed < SeedCount(30); ++seed) {
+    const auto [replicas, writes, faults] = sizes[seed / 5 % sizes.size()];
+    ExpectSameAnswers(
+        RandomSettings(seed, replicas, writes, faults) +
+            " --property replica-consistency --property committed-durability --property "
+            "acked-durability"
+            " --property isr-completeness --property log-matching" +
+            (seed % 3 == 0 ? " --property consumed-durability --property monotonic-latest-offset"
+                           : ""),
+        seed);
+  }
+}
+
+TEST(Reductions, KeepLivenessAndClientVerdictsOverLargeRandomSettings) {
+  for (int seed = 0; seed < SeedCount(10); ++seed) {
+    ExpectSameAnswers(
+        RandomSettings(seed, 2, 1, 2) +
+            " --property replicas-converge --property leader-returns --property writes-complete",
+        seed);
+    ExpectSameAnswers(
+        RandomSettings(seed, 2, 1 + seed % 2, 1) + (seed % 2 == 0 ? "" : " --retries 0") +
+            (seed % 2 == 0 ? " --outbox true" : "") +
+            " --property no-duplicates --property in-order --property eventual-delivery",
+        seed);
+  }
+}
+
+TEST(Reductions, KeepALateFetchThatCanDoHarm) {
+  for (const char* races : {"on", "off"}) {
+    ExpectSameAnswers(absl::StrCat("--replicas 2 --min-isr 2 --writes 1 --disk-wipes 1 "
+                                   "--isolations 1 --property isr-completeness --suspected-races ",
+                                   races),
+                      4);
+  }
+}
+
+TEST(Reductions, SymmetryKeepsExactlyOneStateOfEachClass) {
+  for (const char* settings :
+       {"--kafka-version 0.10 --kills 1", "--kafka-version 4.1 --min-isr 2 --faults 1"}) {
+    Config config = *ReadConfig(testing::OptionsOfWords(std::string("--writes 1 ") + settings));
+    const std::vector<State> all = testing::ReferenceSearch(KafkaModel(config)).states;
+    config.reductions.symmetry = true;
+    const KafkaModel symmetric(config);
+    std::set<std::string> classes;
+    for (State state : all) {
+      symmetric.Reduce(state);
+      classes.insert(testing::BytesOf(state));
+    }
+    EXPECT_EQ(testing::ReferenceSearch(symmetric).states.size(), classes.size());
+    EXPECT_LT(classes.size(), all.size() * 0.55);  // The two first followers are interchangeable.
+  }
+}
+
+TEST(KafkaModel, EngineAgreesWithTheReference) {
+  for (int seed = 0; seed < 6; ++seed) {
+    const std::string options = RandomSettings(seed, 2 + seed % 2, 1, 2 - seed % 2);
+    SCOPED_TRACE(options);
+    Config config = *ReadConfig(testing::OptionsOfWords(options));
+    config.reductions = SoundReductions(config, {seed % 3 != 0, true, true, true, true}, false);
+    std::vector<KafkaProperty> properties;
+    for (const Question& question : DurabilityQuestions())
+      properties.push_back(question.make(config));
+    testing::ExpectEngineAgreesWithReference(KafkaModel(config), properties);
+  }
+}
+
+// Exhaustive searches cannot reach the bounds at which a field would be too narrow.
+TEST(KafkaModel, RandomRunsWithManyFaultsFitTheDeclaredBits) {
+  for (int seed = 0; seed < SeedCount(150); ++seed) {
+    const std::string options = RandomSettings(seed, 1 + seed % 5, 1 + seed % 9, 1 + seed % 7);
+    Config config = *ReadConfig(testing::OptionsOfWords(options));
+    config.clients = {seed % 2 == 0, seed % 3 == 0, seed % 3 == 0, seed % 4 == 0};
+    config.reductions = SoundReductions(config, {true, true, seed % 2 == 0, true, true}, false);
+    const KafkaModel model(config);
+    std::vector<Packing<State>> packings;
+    for (int faults = 0; faults <= config.max_faults; ++faults)
+      packings.emplace_back(model.BitsUsed(faults));
+    for (unsigned index = 0; index < 20; ++index) {
+      for (State state : RandomRunOf(model, {1, index, 300}).states) {
+        model.Reduce(state);
+        ASSERT_TRUE(packings[state.faults].Fits(state)) << options;
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace replicheck::kafka
