@@ -80,7 +80,7 @@ absl::Status LastClientError() {
 struct SentWrite final : Write {
   std::optional<Delivery> Outcome() override {
     const std::vector<Delivery>& deliveries = client.PollDeliveries();
-    return deliveries.size() < count ? std::nullopt : std::optional(deliveries.back());
+    return deliveries.size() < count ? std::nullopt : std::optional(deliveries.front());
   }
 
   PinnedClient client;

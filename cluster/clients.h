@@ -29,7 +29,7 @@ class Write {
   static absl::StatusOr<std::unique_ptr<Write>> Send(int port, const std::string& acks,
                                                      const std::vector<std::string>& values);
   virtual ~Write() = default;
-  // The fate of the last value. Empty while there is no answer.
+  // The fate of the first value. Empty until all are answered.
   virtual std::optional<Delivery> Outcome() = 0;
 };
 

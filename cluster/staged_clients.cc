@@ -26,8 +26,12 @@ absl::Status StagedClients::Send(const ScriptStep& step) {
   }
   const Node& leader = cluster_.broker(action.broker);
   const std::size_t length = leader.disk.ReadLog().size();
-  ASSIGN_OR_RETURN(attempt.write, Write::Send(leader.port.number(), kafka::AcksName(config_.acks),
-                                              {attempt.value}));
+  // On a leader that has lost the offsets below --first-offset, the model's next record spans them.
+  const int index = step.before.broker(action.broker).log.leo();
+  const std::vector<std::string> values(config_.RealOffset(index + 1) - config_.RealOffset(index),
+                                        attempt.value);
+  ASSIGN_OR_RETURN(attempt.write,
+                   Write::Send(leader.port.number(), kafka::AcksName(config_.acks), values));
   RETURN_IF_ERROR(cluster_.Await("the write to arrive", [&] {
     return leader.disk.ReadLog().size() > length || attempt.write->Outcome().has_value();
   }));
@@ -40,8 +44,9 @@ absl::Status StagedClients::Read(const ScriptStep& step) {
                    Consume(cluster_.broker(step.action.broker).port.number()));
   const kafka::Log& log = step.after.broker(step.action.broker).log;
   for (const StoredRecord& record : records) {
-    if (record.offset < config_.first_offset) continue;
-    const std::int64_t index = record.offset - config_.first_offset + config_.base();
+    if (record.value == kEarlierValue) continue;
+    const std::int64_t index =
+        std::max<std::int64_t>(record.offset - config_.first_offset + config_.base(), 0);
     const kafka::RecordId id = index < log.leo() ? log[static_cast<int>(index)] : 0;
     if (id == 0 || !read_.contains(id)) read_.emplace(id, record);
   }

@@ -142,8 +142,8 @@ void AddCaveats(const Config& config, const KafkaProperty& property, const Kafka
     if (!needs(without)) continue;
     trace.caveats.push_back(
         StrCat("This run needs ", rule.reference, " (rule ", rule.name,
-               "), which is unconfirmed: Kafka's source allows it, but it has "
-               "not been reproduced on real brokers. --suspected-races off leaves it out."));
+               "), which has been reproduced on real brokers of Kafka 4.4.0; `replicheck confirm` "
+               "plays it on yours. --suspected-races off leaves it out."));
   }
   for (std::size_t i = 0; i < run.actions.size(); ++i) {
     const Action& action = run.actions[i];

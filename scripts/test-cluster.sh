@@ -46,8 +46,8 @@ trace=$work/trace.json
 
 # These exit with 1 or 3 when they do what is wanted, so the saved trace is the sign of success.
 search() {
-  "$programs/replicheck" "$@" --kafka-version "$version" --save-trace "$trace" >"$work/search" 2>&1 ||
-    [[ -f $trace ]] || cat "$work/search" >&2
+  "$programs/replicheck" "$@" --kafka-version "$version" --save-trace "$trace" >"$work/search" 2>&1 || true
+  [[ -f $trace ]] || { cat "$work/search" >&2 && exit 1; }
 }
 
 find_loss() { search check --property acked-durability --writes 1 --min-isr 2 "$@"; }
@@ -57,12 +57,13 @@ schedule() {
   cat - "tests/schedules/$1.txt" <<<"--kafka-version $version" | "$programs/trace_from_schedule" >"$trace"
 }
 
-# The settings vary with the seed. The property is one that does not end these runs early.
+# The settings vary with the seed. The property always holds, so it ends no run early.
 random_run() {
   local seed=$1 acks=(all 1 all) elr=(on on off off) unclean=(true false false false false)
   search simulate --seed "$seed" --runs 1 --steps 40 --writes 6 --faults 4 --first-offset 3 \
     --acks "${acks[seed % 3]}" --min-isr $((1 + seed % 2)) --rule "elr=${elr[seed % 4]}" \
-    --unclean-election "${unclean[seed % 5]}" --property replica-consistency
+    --unclean-election "${unclean[seed % 5]}" --property log-matching
+  grep -q -E '"faults": ?[2-4]' "$trace" || { echo "seed $seed has too few faults" >&2 && exit 1; }
 }
 
 # Saves the case's trace, and sets what must come of it.
@@ -82,7 +83,8 @@ prepare() {
       expected='^confirmed .* lost nothing that was acknowledged$'
       ;;
     wrong-rule)
-      find_loss --rule ignore_diverged_fetch=off --replicas 2 --leader-moves 2 --suspected-races off
+      search check --rule ignore_diverged_fetch=off --property acked-durability --min-isr 2 \
+        --replicas 2 --leader-moves 2 --suspected-races off
       exit_code=1 expected='^diverged at step .* HW' options=(--force)
       ;;
     race-a | race-b) schedule "$1" ;;
@@ -90,7 +92,7 @@ prepare() {
     race-b-shortest) find_loss --isolations 2 --rule keep_positions_on_skipped_epoch=off ;;
     seed-*)
       random_run "${1#seed-}"
-      expected='^confirmed '
+      expected='^confirmed .* for (3[0-9]|40) steps'
       ;;
   esac
 }
