@@ -47,7 +47,8 @@ class ModelTask final : public Task {
     Run<M> run;
     if (auto flaw = FollowTrace(model_, trace, run)) return flaw;
     if (trace.kind == Trace::Kind::kRandomRun) return std::nullopt;
-    const auto info = std::ranges::find(infos_, trace.property, &PropertyInfo::name);
+    const auto info = std::ranges::find_if(
+        infos_, [&](const PropertyInfo& i) { return i.asked() && i.name == trace.property; });
     if (info == infos_.end()) return "the model has no property " + trace.property;
     std::optional<int> loop_start = trace.loop_start;
     if (trace.kind == Trace::Kind::kDeadEnd) loop_start = run.actions.size();

@@ -1,1 +1,1 @@
-replicheck_library(properties HOT DEPENDS replicheck_atomic replicheck_kafka)
+replicheck_library(properties HOT DEPENDS replicheck_atomic replicheck_expression replicheck_kafka)

@@ -6,6 +6,7 @@
 #include "model/kafka/config_options.h"
 #include "model/kafka/reductions.h"
 #include "properties/explain.h"
+#include "properties/expression/questions.h"
 #include "properties/families.h"
 #include "properties/question.h"
 #include "text/status.h"
@@ -55,8 +56,8 @@ constexpr std::array kAskingOptions = {"property", "goal", "invariant", "find"};
 
 bool AsksOnlyForLostOffsets(const Options& options) {
   return std::ranges::all_of(kAskingOptions, [&](const char* name) {
-    return std::ranges::all_of(options.All(name), [](const OptionValue& value) {
-      return value.text == LostOffsetsInfo().name;
+    return std::ranges::all_of(options.All(name), [&](const OptionValue& value) {
+      return name == std::string("property") && value.text == LostOffsetsInfo().name;
     });
   });
 }
@@ -81,6 +82,10 @@ absl::StatusOr<std::vector<Question>> ReadQuestions(Options options, const Confi
   std::vector<Question> asked;
   RETURN_IF_ERROR(AddBuiltIn(options, "property", asked));
   RETURN_IF_ERROR(AddBuiltIn(options, "goal", asked));
+  std::vector<PropertyInfo> built_in = {LostOffsetsInfo()};
+  for (const Question& question : BuiltInQuestions()) built_in.push_back(question.info);
+  ASSIGN_OR_RETURN(const auto own, expression::ExpressionQuestions(options, built_in));
+  asked.insert(asked.end(), own.begin(), own.end());
   return asked;
 }
 
@@ -219,6 +224,7 @@ ModelFamily KafkaFamily() {
                      .plan = kafka::PlanKafka,
                      .override_with = kafka::OverrideKafka};
   std::ranges::move(SharedModelOptions(), std::back_inserter(family.options));
+  std::ranges::move(expression::ExpressionOptions(), std::back_inserter(family.options));
   const std::string group = "What to check";
   family.options.insert(
       family.options.end(),

@@ -1,0 +1,1 @@
+replicheck_tests(expression DEPENDS replicheck_program replicheck_properties replicheck_test_support)
