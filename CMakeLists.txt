@@ -35,6 +35,7 @@ add_subdirectory(properties/expression)
 add_subdirectory(report)
 add_subdirectory(cluster)
 add_subdirectory(program)
+add_subdirectory(audit)
 add_subdirectory(cli)
 
 if(REPLICHECK_TESTS)

@@ -1,4 +1,5 @@
 replicheck_library(cli DEPENDS
+  replicheck_audit
   replicheck_cluster
   replicheck_program
   replicheck_properties

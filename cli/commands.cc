@@ -29,6 +29,7 @@ Program Replicheck() {
   program.commands.push_back(TraceReplayCommand(models));
   program.commands.push_back(TraceExportCommand());
   program.commands.push_back(SettingsCommand());
+  program.commands.push_back(AuditCommand());
   program.commands.push_back(ConfirmCommand());
   std::ranges::move(ListCommands(), std::back_inserter(program.commands));
   return program;

@@ -9,6 +9,7 @@ namespace replicheck {
 
 Models BuiltInModels();
 
+Command AuditCommand();
 Command ConfirmCommand();
 std::vector<Command> ListCommands();
 Command SettingsCommand();

@@ -15,22 +15,27 @@ namespace {
 
 using JunitOutcome = JunitCase::Outcome;
 
-std::string JunitProblem(const JunitCase& test) {
-  std::vector<std::string> lines = absl::StrSplit(test.details, '\n');
+std::string JunitLines(const std::string& text) {
+  std::vector<std::string> lines = absl::StrSplit(text, '\n');
   for (std::string& line : lines) line = EscapeMarkup(line);
+  return absl::StrJoin(lines, "\n");
+}
+
+std::string JunitProblem(const JunitCase& test) {
   const std::string message = EscapeMarkup(test.message);
   if (test.outcome == JunitOutcome::kSkipped) {
     return absl::StrFormat("<skipped message=\"%s\"/>", message);
   }
   return absl::StrFormat("<%1$s type=\"%1$s\" message=\"%2$s\">%3$s</%1$s>",
                          test.outcome == JunitOutcome::kFailed ? "failure" : "error", message,
-                         absl::StrJoin(lines, "\n"));
+                         JunitLines(test.details));
 }
 
 }  // namespace
 }  // namespace report
 
-std::string JunitXml(const std::string& suite_name, const std::vector<JunitCase>& cases) {
+std::string JunitXml(const std::string& suite_name, const std::vector<JunitCase>& cases,
+                     const std::string& output) {
   using Outcome = JunitCase::Outcome;
   const std::string name = report::EscapeMarkup(suite_name);
   std::string body;
@@ -52,13 +57,14 @@ std::string JunitXml(const std::string& suite_name, const std::vector<JunitCase>
   <testsuite name="%s" package="replicheck" id="0" tests="%d" failures="%d" errors="%d" skipped="%d"
              time="%.3f" timestamp="%s" hostname="localhost">
     <properties/>
-%s    <system-out/>
+%s    <system-out>%s</system-out>
     <system-err/>
   </testsuite>
 </testsuites>
 )",
       name, cases.size(), count(Outcome::kFailed), count(Outcome::kError), count(Outcome::kSkipped),
-      seconds, absl::FormatTime("%Y-%m-%dT%H:%M:%S", absl::Now(), absl::UTCTimeZone()), body);
+      seconds, absl::FormatTime("%Y-%m-%dT%H:%M:%S", absl::Now(), absl::UTCTimeZone()), body,
+      report::JunitLines(output));
 }
 
 }  // namespace replicheck

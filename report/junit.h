@@ -19,6 +19,8 @@ struct JunitCase {
 };
 
 // A whole file that fits both Ant's schema and Jenkins's. Any text is safe in any field.
-std::string JunitXml(const std::string& suite_name, const std::vector<JunitCase>& cases);
+// `output` is about the whole suite.
+std::string JunitXml(const std::string& suite_name, const std::vector<JunitCase>& cases,
+                     const std::string& output = "");
 
 }  // namespace replicheck

@@ -1,0 +1,197 @@
+#include "audit/cases.h"
+
+#include <algorithm>
+#include <set>
+
+#include "text/status.h"
+#include "text/words.h"
+
+namespace replicheck::audit {
+namespace {
+
+using kafka::Acks;
+using kafka::Metadata;
+using kafka::Version;
+
+template <class Value>
+std::vector<Value> StatedOr(const std::optional<Value>& stated, std::vector<Value> possible) {
+  return stated ? std::vector<Value>{*stated} : std::move(possible);
+}
+
+absl::StatusOr<Case> CaseOfRelease(Version version, Metadata metadata, bool elr,
+                                   RuleChoices choices) {
+  // One audit may span both modes, so an override applies only where its rule exists.
+  for (const kafka::RuleInfo& rule : kafka::RuleTable()) {
+    if (rule.only_in.value_or(metadata) != metadata) choices.overrides.erase(rule.name);
+  }
+  ASSIGN_OR_RETURN(const kafka::Rules own, kafka::ResolveRules(version, metadata, false));
+  if (own.elr != elr) choices.overrides.try_emplace("elr", elr);
+  ASSIGN_OR_RETURN(
+      const kafka::Rules rules,
+      kafka::ResolveRules(version, metadata, choices.suspected_races, choices.overrides));
+  return Case{{.version = version, .metadata = metadata, .rules = rules}, std::move(choices)};
+}
+
+// The milder values come first, so that a loss is shown with a harsher one only if it needs it.
+absl::Status AddCasesOfRelease(const Subject& subject, Version version, const RuleChoices& choices,
+                               Cases& cases) {
+  for (const Metadata mode : StatedOr(subject.metadata, {Metadata::kZooKeeper, Metadata::kKraft})) {
+    for (const bool elr : StatedOr(subject.elr, {true, false})) {
+      if (!kafka::Supports(version, mode) || (elr && !OffersElr(version))) continue;
+      ASSIGN_OR_RETURN(Case one, CaseOfRelease(version, mode, elr, choices));
+      one.config.min_isr = subject.min_isr_or_default();
+      one.config.flush_every_write = subject.flush_every_write;
+      one.ephemeral_storage = subject.ephemeral_storage;
+      for (const bool unclean : StatedOr(subject.unclean_election, {false, true})) {
+        one.config.unclean_election = unclean;
+        cases.push_back(one);
+      }
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status NoSuchCluster(const Subject& subject) {
+  const std::string kafka = subject.version ? "Kafka " + *subject.version : "Kafka";
+  const std::string mode = !subject.metadata                      ? ""
+                           : subject.metadata == Metadata::kKraft ? " in KRaft mode"
+                                                                  : " with ZooKeeper";
+  return BadInput("the model has no ", kafka, mode, subject.elr == true ? " with ELR on" : "",
+                  ": ZooKeeper goes up to 3.9, KRaft is modelled from 3.3, and ELR needs 4.0. "
+                  "--kafka-version, --metadata and --elr override what the files state");
+}
+
+// The cases of each version that the subject may have, the newest first.
+absl::StatusOr<std::vector<Cases>> CasesByVersion(const Subject& subject,
+                                                  const RuleChoices& choices) {
+  absl::StatusOr<std::vector<Version>> releases = kafka::Releases();
+  if (subject.version) releases = kafka::ReleasesMatching(*subject.version);
+  if (!releases.ok()) {
+    return BadInput("Kafka ", Printable(*subject.version), " is ", releases.status().message(),
+                    " with --kafka-version");
+  }
+  std::vector<Cases> by_version;
+  for (auto release = releases->rbegin(); release != releases->rend(); ++release) {
+    if (by_version.empty() || !subject.version) by_version.emplace_back();
+    RETURN_IF_ERROR(AddCasesOfRelease(subject, *release, choices, by_version.back()));
+  }
+  std::set<std::string> seen;
+  std::erase_if(by_version, [&](const Cases& cases) {
+    std::string keys;
+    for (const Case& one : cases) keys += one.Key() + "\n";
+    return cases.empty() || !seen.insert(keys).second;
+  });
+  if (by_version.empty()) return NoSuchCluster(subject);
+  return by_version;
+}
+
+void KeepDistinct(Cases& cases) {
+  std::set<std::string> seen;
+  std::erase_if(cases, [&](const Case& one) { return !seen.insert(one.Key()).second; });
+}
+
+}  // namespace
+
+Subject SubjectOf(const settings::Topic& topic) {
+  using enum settings::Setting;
+  const settings::Values& values = topic.values;
+  Subject subject;
+  if (const auto& value = values[kReplicas]) subject.replicas = static_cast<int>(value->number);
+  if (const auto& value = values[kMinIsr]) subject.min_isr = static_cast<int>(value->number);
+  if (const auto& value = values[kAcks]) {
+    subject.acks = value->number == settings::kAcksAll ? Acks::kAll
+                   : value->number == 1                ? Acks::kLeader
+                                                       : Acks::kNone;
+  }
+  if (const auto& value = values[kUncleanElection]) subject.unclean_election = value->number != 0;
+  subject.flush_every_write = topic.OptionText(kFlushMessages) == "true";
+  if (const auto& value = values[kKafkaVersion]) {
+    const auto releases = kafka::ReleasesMatching(value->text);
+    subject.version = releases.ok() && !topic.PatchIsOpen() ? releases->back().Name() : value->text;
+  }
+  if (const auto& value = values[kMetadata]) {
+    subject.metadata = value->text == "kraft" ? Metadata::kKraft : Metadata::kZooKeeper;
+  }
+  if (const auto& value = values[kElr]) subject.elr = value->number != 0;
+  subject.ephemeral_storage = topic.OptionText(kEphemeralStorage) == "true";
+  return subject;
+}
+
+bool Case::AcceptsWrites() const { return SpareBrokers() >= 0; }
+
+int Case::SpareBrokers() const {
+  const bool waits = config.acks == Acks::kAll && config.rules.min_isr;
+  return config.replicas - (waits ? config.effective_min_isr() : 1);
+}
+
+std::string Case::Key() const {
+  std::string key;
+  for (const kafka::RuleInfo& rule : kafka::RuleTable())
+    key += config.rules.*rule.field ? '1' : '0';
+  for (const bool flag : {config.kraft(), config.flush_every_write, config.elects_uncleanly(),
+                          config.unclean_election && !config.kraft()}) {
+    key += flag ? '1' : '0';
+  }
+  return absl::StrCat(key, kafka::AcksName(config.acks), " ", config.replicas, " ",
+                      config.effective_min_isr());
+}
+
+std::vector<Setting> Case::Settings() const {
+  std::vector<Setting> settings = {
+      {"kafka-version", config.version.Name()},
+      {"metadata", kafka::MetadataName(config.metadata)},
+      {"suspected-races", choices.suspected_races ? "on" : "off"},
+      {"replicas", absl::StrCat(config.replicas)},
+      // All values above the replication factor act alike.
+      {"min-isr", absl::StrCat(std::min(config.min_isr, kafka::kMaxBrokers + 1))},
+      {"acks", kafka::AcksName(config.acks)},
+      {"unclean-election", config.unclean_election ? "true" : "false"},
+      {"flush-every-write", config.flush_every_write ? "true" : "false"}};
+  for (const auto& [name, on] : choices.overrides) {
+    settings.push_back({"rule", name + (on ? "=on" : "=off")});
+  }
+  return settings;
+}
+
+absl::StatusOr<std::vector<Cases>> ScenariosOf(const Subject& subject, const RuleChoices& choices) {
+  static_assert(kafka::kMaxBrokers == 5);
+  ASSIGN_OR_RETURN(const std::vector<Cases> by_version, CasesByVersion(subject, choices));
+  std::vector<Cases> scenarios;
+  for (const Acks acks : StatedOr(subject.acks, {Acks::kAll, Acks::kLeader, Acks::kNone})) {
+    for (const Cases& of_version : by_version) {
+      for (const int replicas : StatedOr(subject.replicas, {3, 4, 5, 2, 1})) {
+        Cases cases = of_version;
+        for (Case& one : cases) {
+          one.config.acks = acks;
+          one.config.replicas = replicas;
+        }
+        KeepDistinct(cases);
+        scenarios.push_back(std::move(cases));
+      }
+    }
+  }
+  return scenarios;
+}
+
+Cases CasesOf(const Subject& subject, const RuleChoices& choices) {
+  Cases all;
+  for (Cases& cases : ScenariosOf(subject, choices).value_or(std::vector<Cases>{})) {
+    std::ranges::move(cases, std::back_inserter(all));
+  }
+  KeepDistinct(all);
+  // Small clusters are the quickest to search, and the likeliest to lose.
+  std::ranges::stable_sort(all, {}, [](const Case& one) { return one.config.replicas; });
+  return all;
+}
+
+std::vector<settings::Setting> MissingFrom(const Subject& subject) {
+  std::vector<settings::Setting> missing;
+  if (!subject.acks) missing.push_back(settings::Setting::kAcks);
+  if (!subject.replicas) missing.push_back(settings::Setting::kReplicas);
+  if (!subject.version) missing.push_back(settings::Setting::kKafkaVersion);
+  return missing;
+}
+
+bool OffersElr(Version version) { return version >= Version{{4}}; }
+
+}  // namespace replicheck::audit

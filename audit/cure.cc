@@ -1,0 +1,187 @@
+#include "audit/cure.h"
+
+#include <algorithm>
+#include <bit>
+#include <functional>
+#include <numeric>
+
+#include "absl/strings/str_cat.h"
+
+namespace replicheck::audit {
+namespace {
+
+// One new value for one setting.
+struct Move {
+  Change change;
+  std::function<void(Subject&)> make;
+};
+
+// The moves of one setting, the smallest first.
+using Lever = std::vector<Move>;
+
+template <class Field, class Value>
+Move MoveTo(settings::Setting setting, std::string text, Field Subject::*field, Value value) {
+  return {{setting, std::move(text)}, [=](Subject& subject) { subject.*field = value; }};
+}
+
+Lever MinIsrLever(const Subject& subject) {
+  const int now = subject.min_isr_or_default();
+  std::vector<int> values;
+  // Only a value that the replicas cannot meet is lowered.
+  if (subject.replicas < now) {
+    for (int value = std::min(now - 1, kafka::kMaxBrokers); value >= 1; --value) {
+      values.push_back(value);
+    }
+  }
+  for (int below = now; below < kafka::kMaxBrokers; ++below) values.push_back(below + 1);
+  Lever lever;
+  for (const int value : values) {
+    lever.push_back(
+        MoveTo(settings::Setting::kMinIsr, absl::StrCat(value), &Subject::min_isr, value));
+  }
+  return lever;
+}
+
+Lever ReplicasLever(const Subject& subject) {
+  Lever lever;
+  for (int below = subject.replicas.value_or(0); below < kafka::kMaxBrokers; ++below) {
+    lever.push_back(MoveTo(settings::Setting::kReplicas, absl::StrCat(below + 1),
+                           &Subject::replicas, below + 1));
+  }
+  return lever;
+}
+
+// The last patch of each series from the subject's own on.
+Lever UpgradeLever(const Subject& subject) {
+  const std::vector<kafka::Version>& all = kafka::Releases();
+  const std::vector<kafka::Version> possible =
+      kafka::ReleasesMatching(subject.version.value_or("")).value_or(all);
+  // Where the version is open, only the newest is sure to be no downgrade.
+  const auto own = std::ranges::find(all, possible.back());
+  Lever lever;
+  for (auto release = own + (possible.size() == 1 ? 1 : 0); release != all.end(); ++release) {
+    if (release + 1 != all.end() && release[1].Line() == release->Line()) continue;
+    lever.push_back({{settings::Setting::kKafkaVersion, release->Name()}, [=](Subject& changed) {
+                       changed.version = release->Name();
+                       if (!kafka::Supports(*release, kafka::Metadata::kZooKeeper)) {
+                         changed.metadata = kafka::Metadata::kKraft;
+                       }
+                     }});
+  }
+  return lever;
+}
+
+// Those that are easier to pull come first.
+std::vector<Lever> LeversOf(const Subject& subject) {
+  using enum settings::Setting;
+  std::vector<Lever> levers;
+  const auto offer = [&](bool applies, Move move) {
+    if (applies) levers.push_back({std::move(move)});
+  };
+  offer(subject.acks != kafka::Acks::kAll, MoveTo(kAcks, "all", &Subject::acks, kafka::Acks::kAll));
+  levers.push_back(MinIsrLever(subject));
+  offer(subject.unclean_election != false,
+        MoveTo(kUncleanElection, "false", &Subject::unclean_election, false));
+  offer(subject.ephemeral_storage,
+        MoveTo(kEphemeralStorage, "false", &Subject::ephemeral_storage, false));
+  offer(!subject.flush_every_write,
+        MoveTo(kFlushMessages, "true", &Subject::flush_every_write, true));
+  offer(subject.elr != true, MoveTo(kElr, "true", &Subject::elr, true));
+  levers.push_back(UpgradeLever(subject));
+  levers.push_back(ReplicasLever(subject));
+  std::erase_if(levers, [](const Lever& lever) { return lever.empty(); });
+  return levers;
+}
+
+class CureSearch {
+ public:
+  CureSearch(Prover& prover, const Subject& subject, const RuleChoices& choices,
+             const Demand& demand)
+      : prover_(prover),
+        subject_(subject),
+        choices_(choices),
+        demand_(demand),
+        levers_(LeversOf(subject)),
+        spares_a_broker_(std::ranges::any_of(
+            CasesOf(subject, choices), [](const Case& one) { return one.SpareBrokers() > 0; })) {}
+
+  Cures Run(CuresWanted wanted) && {
+    std::vector<LeverSet> sets((LeverSet{1} << levers_.size()) - 1);
+    std::iota(sets.begin(), sets.end(), 1);
+    std::ranges::stable_sort(sets, {}, std::popcount<LeverSet>);
+    for (const LeverSet set : sets) {
+      const bool has_one = !cures_.found.empty();
+      if (has_one && std::popcount(set) > FewestChanges()) {
+        if (std::popcount(set) > FewestChanges() + 1 || !FewestCostEverySpare()) break;
+        least_spare_brokers_ = 1;
+      }
+      if ((has_one && wanted == CuresWanted::kOne) || !prover_.CanSearch()) {
+        return {std::move(cures_.found)};
+      }
+      Pull(set, subject_, {});
+    }
+    return std::move(cures_);
+  }
+
+ private:
+  using LeverSet = unsigned;
+
+  int FewestChanges() const { return static_cast<int>(cures_.found.front().changes.size()); }
+
+  // Whether the topic can spare a broker now, but not after any of the smallest cures. One more
+  // change is then worth it if it keeps that.
+  bool FewestCostEverySpare() const {
+    return spares_a_broker_ && std::ranges::none_of(cures_.found, [&](const Cure& cure) {
+             return std::ssize(cure.changes) == FewestChanges() && cure.spare_brokers > 0;
+           });
+  }
+
+  // Tries the moves of every lever in `set`, and stops at the first cure. The dearest lever moves
+  // the most slowly.
+  bool Pull(LeverSet set, const Subject& subject, const std::vector<const Move*>& moves) {
+    if (set == 0) return Try(subject, moves);
+    const int index = static_cast<int>(std::bit_width(set)) - 1;
+    for (const Move& move : levers_[index]) {
+      Subject changed = subject;
+      move.make(changed);
+      std::vector<const Move*> more = moves;
+      more.insert(more.begin(), &move);
+      if (Pull(set & ~(LeverSet{1} << index), changed, more)) return true;
+    }
+    return false;
+  }
+
+  bool Try(const Subject& subject, const std::vector<const Move*>& moves) {
+    const bool sizes_changed =
+        subject.min_isr != subject_.min_isr || subject.replicas != subject_.replicas;
+    if (sizes_changed && subject.replicas && subject.min_isr > subject.replicas) return false;
+    Cure cure{.checked = CasesOf(subject, choices_)};
+    if (cure.checked.empty()) return false;
+    cure.spare_brokers = std::ranges::min(cure.checked, {}, &Case::SpareBrokers).SpareBrokers();
+    if (cure.spare_brokers < least_spare_brokers_) return false;
+    const Answer answer = prover_.Ask(cure.checked, demand_);
+    cures_.complete &= answer.settled();
+    if (!answer.survives) return false;
+    for (const Move* move : moves) cure.changes.push_back(move->change);
+    cures_.found.push_back(std::move(cure));
+    return true;
+  }
+
+  Prover& prover_;
+  const Subject& subject_;
+  const RuleChoices& choices_;
+  const Demand& demand_;
+  std::vector<Lever> levers_;
+  bool spares_a_broker_;
+  int least_spare_brokers_ = 0;
+  Cures cures_{.complete = true};
+};
+
+}  // namespace
+
+Cures FindCures(Prover& prover, const Subject& subject, const RuleChoices& choices,
+                const Demand& demand, CuresWanted wanted) {
+  return CureSearch(prover, subject, choices, demand).Run(wanted);
+}
+
+}  // namespace replicheck::audit

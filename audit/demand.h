@@ -1,0 +1,52 @@
+// The faults that a topic has to survive, and those that one run has.
+
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "checker/trace.h"
+#include "model/kafka/state.h"
+#include "text/options.h"
+
+namespace replicheck::audit {
+
+// Faults counted by kind, in the order of kafka::Fault.
+using Mix = std::array<int, kafka::kFaultKinds>;
+
+int SizeOf(const Mix& mix);
+// "2 isolations and 1 power loss", or "no fault".
+std::string MixText(const Mix& mix);
+// Every mix of `size` faults, those that destroy the most data first.
+std::vector<Mix> MixesOfSize(int size);
+
+// Every mix that has at most `total` faults and keeps within `limits`.
+struct Demand {
+  static Demand AnyKind(int total);
+  static Demand UpTo(const Mix& mix);
+
+  auto operator<=>(const Demand&) const = default;
+
+  Demand AtMost(int faults) const;
+  // The same faults, where a broker that stops in any way comes back empty.
+  Demand WithStopsAsWipes() const;
+  bool Allows(const Mix& mix) const;
+  bool Includes(const Demand& other) const;
+
+  // "any 2 faults", "1 kill and 1 isolation".
+  std::string Text() const;
+  // As options of `check`.
+  std::vector<Setting> Settings() const;
+
+  int total = 0;
+  Mix limits{};
+};
+
+// --faults, and an option for each kind.
+std::vector<OptionSpec> DemandOptions();
+// Reads them as `check` does, with its default.
+absl::StatusOr<Demand> ReadDemand(const Options& options);
+
+}  // namespace replicheck::audit

@@ -1,0 +1,95 @@
+#include "audit/judgement.h"
+
+#include <algorithm>
+
+#include "audit/wording.h"
+#include "text/status.h"
+#include "text/words.h"
+
+namespace replicheck::audit {
+namespace {
+
+Judgement JudgeScenario(Prover& prover, const Cases& cases, const Demand& demand, Effort effort) {
+  if (const auto stuck = std::ranges::find_if_not(cases, &Case::AcceptsWrites);
+      stuck != cases.end()) {
+    return {.standing = Standing::kNoWrites,
+            .reason =
+                absl::StrCat("with acks=all, min.insync.replicas of ", stuck->config.min_isr,
+                             " can never be met by ", Counted(stuck->config.replicas, "replica"))};
+  }
+  Answer answer = prover.Ask(cases, demand, effort);
+  if (answer.loss) return {Standing::kLoses, std::move(answer.loss)};
+  return {answer.survives ? Standing::kSurvives : Standing::kUnsettled};
+}
+
+// "--acks supplies it".
+std::string HowToSupply(const Subject& subject) {
+  std::vector<std::string> options;
+  for (const settings::Setting setting : MissingFrom(subject)) {
+    options.push_back(absl::StrCat("--", settings::NamesOf(setting).option));
+  }
+  return absl::StrCat("nothing states ", MissingText(subject), "; supply ",
+                      options.size() == 1 ? "it" : "them", " with ", Listed(options));
+}
+
+Judgement Unsettled(const Prover& prover, const Subject& subject) {
+  if (subject.replicas > kafka::kMaxBrokers) {
+    return {.reason = absl::StrCat("the model has at most ", kafka::kMaxBrokers,
+                                   " replicas, and a verdict for those need not hold for ",
+                                   *subject.replicas)};
+  }
+  return {.reason =
+              absl::StrCat("the search was stopped by ", prover.stopped_by(),
+                           MissingFrom(subject).empty() ? "" : ", and " + HowToSupply(subject))};
+}
+
+Judgement Undecided(const Subject& subject, const Cases& surviving, const Cases& failing) {
+  return {.standing = Standing::kUndecided,
+          .reason = absl::StrCat("it passes with ", MissingValuesText(subject, surviving.front()),
+                                 " but not with ", MissingValuesText(subject, failing.front()),
+                                 ", and ", HowToSupply(subject))};
+}
+
+}  // namespace
+
+Judgement Judge(Prover& prover, const Subject& subject, const RuleChoices& choices,
+                const Demand& demand) {
+  const absl::StatusOr<std::vector<Cases>> scenarios = ScenariosOf(subject, choices);
+  if (!scenarios.ok()) {
+    return {.standing = Standing::kUndecided, .reason = std::string(scenarios.status().message())};
+  }
+
+  // One scenario that fails and one that survives end the search, so each is sought from its end.
+  const Cases* failing = nullptr;
+  bool settled = true;
+  for (const Effort effort : {Effort::kQuick, Effort::kFull}) {
+    for (auto cases = scenarios->rbegin(); cases != scenarios->rend(); ++cases) {
+      if (failing != nullptr || !settled) break;
+      const Judgement judgement = JudgeScenario(prover, *cases, demand, effort);
+      if (judgement.fails()) failing = &*cases;
+      settled = judgement.standing != Standing::kUnsettled;
+    }
+  }
+  if (!settled) return Unsettled(prover, subject);
+  if (failing == nullptr) return {Standing::kSurvives};
+
+  for (const Cases& cases : *scenarios) {
+    const Standing standing = JudgeScenario(prover, cases, demand, Effort::kFull).standing;
+    if (standing == Standing::kSurvives) return Undecided(subject, cases, *failing);
+    settled &= standing != Standing::kUnsettled;
+  }
+  if (!settled) return Unsettled(prover, subject);
+
+  // The most promising scenario makes the most telling evidence. A quick search may have passed
+  // over a loss that needs more writes but fewer faults.
+  const Cases& best = scenarios->front();
+  Judgement judgement = JudgeScenario(prover, best, demand, Effort::kFull);
+  while (judgement.loss && SizeOf(judgement.loss->mix) > 0) {
+    Answer smaller = prover.Ask(best, demand.AtMost(SizeOf(judgement.loss->mix) - 1));
+    if (!smaller.loss) break;
+    judgement.loss = std::move(smaller.loss);
+  }
+  return judgement;
+}
+
+}  // namespace replicheck::audit

@@ -1,0 +1,32 @@
+// Whether a topic meets its demand, whatever its files leave open.
+
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "audit/prover.h"
+
+namespace replicheck::audit {
+
+// In the order of a report.
+enum class Standing {
+  kLoses,
+  kNoWrites,
+  kUndecided,  // The input has to say more, or something else.
+  kUnsettled,  // The search did not finish, or the topic is too large for the model.
+  kSurvives,
+};
+
+struct Judgement {
+  bool fails() const { return standing == Standing::kLoses || standing == Standing::kNoWrites; }
+
+  Standing standing = Standing::kUnsettled;
+  std::optional<Loss> loss;  // Within the demand.
+  std::string reason;        // Why, unless it survives or loses.
+};
+
+Judgement Judge(Prover& prover, const Subject& subject, const RuleChoices& choices,
+                const Demand& demand);
+
+}  // namespace replicheck::audit

@@ -1,0 +1,31 @@
+#include "audit/margin.h"
+
+namespace replicheck::audit {
+
+void Deepen(Prover& prover, const Cases& cases, int most_faults, Margin& margin) {
+  while (margin.smallest.empty()) {
+    const int faults = margin.next();
+    Answer answer = prover.Ask(cases, Demand::AnyKind(faults),
+                               faults <= most_faults ? Effort::kFull : Effort::kRecall);
+    if (!answer.settled()) return;
+    if (answer.loss) {
+      margin.smallest.push_back(*std::move(answer.loss));
+    } else {
+      margin.survives = faults;
+    }
+  }
+}
+
+void ListSmallest(Prover& prover, const Cases& cases, Effort effort, Margin& margin) {
+  if (margin.smallest.empty() || margin.complete) return;
+  margin.smallest.clear();
+  margin.complete = effort != Effort::kQuick;
+  for (const Mix& mix : MixesOfSize(margin.next())) {
+    Answer answer = prover.Ask(cases, Demand::UpTo(mix), effort);
+    margin.complete &= answer.settled();
+    // On ephemeral storage, several mixes come to the same wipes.
+    if (answer.loss && answer.loss->mix == mix) margin.smallest.push_back(*std::move(answer.loss));
+  }
+}
+
+}  // namespace replicheck::audit

@@ -1,0 +1,47 @@
+// A policy file: demands by topic pattern, and waivers. docs/audit.md has the format.
+
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/time/civil_time.h"
+#include "audit/demand.h"
+#include "model/settings/settings.h"
+
+namespace replicheck::audit {
+
+struct PolicyEntry {
+  bool Matches(const settings::Topic& topic) const;
+
+  std::vector<std::string> patterns;  // As in a shell.
+  std::string cluster = "*";
+  std::string origin;  // "policy.yaml:4", safe to print.
+};
+
+struct DemandEntry : PolicyEntry {
+  Demand demand;
+};
+
+struct Waiver : PolicyEntry {
+  std::string reason;
+  std::optional<absl::CivilDay> until;  // Its last day.
+};
+
+// Of each list, the first entry that matches a topic counts.
+struct Policy {
+  const DemandEntry* DemandFor(const settings::Topic& topic) const;
+  const Waiver* WaiverFor(const settings::Topic& topic) const;
+  // A warning for each waiver that has expired, and each entry or pattern that has no effect.
+  std::vector<std::string> Warnings(const std::vector<settings::Topic>& topics) const;
+
+  std::vector<DemandEntry> demands;
+  std::vector<Waiver> waivers;
+  std::vector<Waiver> expired;
+};
+
+absl::StatusOr<Policy> ReadPolicy(const std::string& path, absl::CivilDay today);
+
+}  // namespace replicheck::audit

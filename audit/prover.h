@@ -1,0 +1,102 @@
+// Asks the checker whether cases survive a demand, and remembers all that each search showed.
+
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "audit/cases.h"
+#include "audit/demand.h"
+#include "checker/search.h"
+
+namespace replicheck::audit {
+
+using Clock = std::chrono::steady_clock;
+
+inline constexpr const char* kProperty = "acked-durability";
+
+// A run that loses an acknowledged write.
+struct Loss {
+  // The run with the settings of `in` and just its own faults, for `check` and `trace replay`.
+  Trace ToTrace() const;
+
+  Case in;
+  Mix mix{};
+  int writes = 0;
+  std::shared_ptr<const Trace> run;  // Perhaps found in another case with the same key.
+};
+
+enum class Effort {
+  kRecall,  // No search: only what earlier ones have shown.
+  kQuick,   // With one write. A loss is real, but surviving is only a hint.
+  kFull,
+};
+
+struct Answer {
+  bool settled() const { return survives || loss; }
+
+  bool survives = false;
+  std::optional<Loss> loss;
+};
+
+class Prover {
+ public:
+  Prover(int writes, SearchOptions search) : writes_(writes), search_(std::move(search)) {}
+
+  // Whether every case survives. One that accepts no write loses none. Of the losses that are
+  // known, the answer has the smallest.
+  Answer Ask(const Cases& cases, const Demand& demand, Effort effort = Effort::kFull);
+
+  // No search goes past `deadline` or takes longer than `patience`.
+  void Allow(Clock::time_point deadline, Clock::duration patience);
+  bool CanSearch() const;
+
+  int searches() const { return searches_; }
+  // Why the last search that did not finish stopped, such as "the time limit".
+  const std::string& stopped_by() const { return stopped_by_; }
+  // After an internal error nothing more is searched.
+  const absl::Status& status() const { return status_; }
+
+ private:
+  struct Bounds {
+    bool Includes(const Bounds& other) const {
+      return other.writes <= writes && demand.Includes(other.demand);
+    }
+
+    Demand demand;
+    int writes = 0;
+  };
+  struct Attempt {
+    Bounds bounds;
+    Clock::duration too_short;
+  };
+  struct Knowledge {
+    std::vector<Bounds> clear;
+    std::vector<Loss> losses;
+    std::vector<Attempt> unfinished;
+  };
+  struct Question {
+    const Case* in;
+    Demand demand;
+    Knowledge* known;
+  };
+
+  static bool IsClear(const Question& question, int writes);
+  static std::optional<Loss> SmallestLoss(const std::vector<Question>& questions);
+  bool IsWorthTrying(const Question& question, int writes) const;
+  absl::Status Search(const Question& question, int writes);
+
+  int writes_;
+  SearchOptions search_;
+  Clock::duration patience_ = Clock::duration::max();
+  std::map<std::string, Knowledge> known_;  // By Case::Key.
+  int searches_ = 0;
+  std::string stopped_by_ = "the time limit";
+  absl::Status status_;
+};
+
+}  // namespace replicheck::audit

@@ -1,0 +1,279 @@
+#include <algorithm>
+#include <map>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "audit/wording.h"
+#include "audit/writers.h"
+#include "report/page.h"
+#include "text/words.h"
+
+namespace replicheck::audit {
+namespace {
+
+using absl::StrCat;
+using report::Line;
+using report::Padded;
+using report::Page;
+using report::Phrase;
+using report::Tone;
+using report::Words;
+
+constexpr int kLabelWidth = 10;
+constexpr std::size_t kMostNames = 12;
+// With more groups than this, only the losses that fail the gate are told step by step.
+constexpr std::size_t kMostDetailedGroups = 4;
+constexpr std::size_t kMostDetailedMixes = 4;
+
+// The topics of a group that share a waiver, or have none.
+struct Section {
+  const Group* group;
+  const Waiver* waiver;
+  std::vector<const settings::Topic*> topics;
+};
+
+std::vector<Section> SectionsOf(const Report& report) {
+  std::vector<Section> sections;
+  for (const Group& group : report.groups) {
+    std::map<std::string, std::size_t> by_waiver;
+    for (const std::size_t member : group.members) {
+      const AuditedTopic& topic = report.topics[member];
+      const Waiver* waiver = topic.waiver ? &*topic.waiver : nullptr;
+      const auto [place, is_new] =
+          by_waiver.try_emplace(waiver != nullptr ? waiver->origin : "", sections.size());
+      if (is_new) sections.push_back({&group, waiver});
+      sections[place->second].topics.push_back(&topic.stated);
+    }
+  }
+  std::ranges::stable_partition(sections, [](const Section& s) { return s.waiver == nullptr; });
+  return sections;
+}
+
+Phrase BadgeOf(const Section& section) {
+  if (section.waiver != nullptr) return {"WAIVED", Tone::kWarning};
+  const Standing standing = section.group->judgement.standing;
+  if (standing == Standing::kSurvives) return {"PASS", Tone::kGood};
+  if (standing == Standing::kLoses) return {"FAIL", Tone::kBad};
+  if (standing == Standing::kNoWrites) return {"NO WRITES", Tone::kBad};
+  return {absl::AsciiStrToUpper(StandingName(standing)), Tone::kWarning};
+}
+
+std::string NamesText(const Section& section, std::size_t most) {
+  const std::size_t count = section.topics.size();
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < std::min(count, most); ++i) {
+    names.push_back(TopicName(*section.topics[i]));
+  }
+  if (count > most) names.push_back(WithCommas(count - most) + " more");
+  return Listed(names);
+}
+
+// Where the section's topics get a setting from: " (server.properties:3)".
+std::string WhereText(const Section& section, settings::Setting setting) {
+  std::vector<std::string> places;
+  for (const settings::Topic* topic : section.topics) {
+    if (const auto& value = topic->values[setting]) places.push_back(value->origin.Where());
+  }
+  if (places.empty()) return "";
+  const bool alike = std::ranges::count(places, places.front()) == std::ssize(places);
+  return StrCat(" (", places.front(), alike ? ")" : " and others)");
+}
+
+Line SettingsLine(const Section& section) {
+  Line line;
+  for (const settings::SettingNames& names : settings::kSettings) {
+    const auto& value = section.topics.front()->values[names.setting];
+    if (!value || names.setting == settings::Setting::kIdempotence) continue;
+    if (names.setting == settings::Setting::kFlushMessages && value->number > 1) continue;
+    if (names.setting == settings::Setting::kEphemeralStorage && value->number == 0) continue;
+    if (!line.empty()) line.back().text += ",";
+    line.push_back({StrCat(names.words, " ", value->text, WhereText(section, names.setting))});
+  }
+  return line;
+}
+
+std::string Sentence(std::string text) {
+  text[0] = absl::ascii_toupper(text[0]);
+  return text + ".";
+}
+
+class SectionWriter {
+ public:
+  SectionWriter(const Section& section, bool detailed, Page& page)
+      : section_(section), group_(*section.group), detailed_(detailed), page_(page) {}
+
+  void Put() {
+    const Phrase badge = BadgeOf(section_);
+    page_.Gap();
+    page_.Rule(StrCat(badge.text, ": ", NamesText(section_, 1)), badge.tone);
+    if (section_.topics.size() > 1) Row("Topics", Words(NamesText(section_, kMostNames)));
+    Row("Settings", SettingsLine(section_));
+    Row("Verdict", Words(Sentence(VerdictText(group_)), Tone::kStrong));
+    if (const Waiver* waiver = section_.waiver) {
+      const std::string until =
+          waiver->until ? ", until " + absl::FormatCivilTime(*waiver->until) : "";
+      Row("Waiver", Words(StrCat(waiver->reason, " (", waiver->origin, until, ")")));
+      return;
+    }
+    if (group_.judgement.loss) PutRun(*group_.judgement.loss->run);
+    if (group_.judgement.fails()) PutCures();
+    if (group_.margin) PutMargin(*group_.margin);
+    PutRaces();
+    for (const std::string& note : Assumptions(group_)) Row("Note", Words(note, Tone::kFaint));
+  }
+
+ private:
+  void Row(const std::string& label, const Line& body) {
+    page_.Hang({Padded(label.empty() ? "" : label + ":", kLabelWidth), Tone::kStrong}, body);
+  }
+  void Item(const std::string& lead, const Line& body) {
+    page_.Hang({Padded("", kLabelWidth + 1) + lead, Tone::kFaint}, body);
+  }
+
+  void PutRun(const Trace& run) {
+    int number = 0;
+    for (const Step& step : run.steps) {
+      Item(absl::StrFormat("%3d", ++number),
+           Words(step.text, step.fault ? Tone::kWarning : Tone::kPlain));
+    }
+    Row("", Words(absl::StrJoin(run.conclusion, " ")));
+    for (const std::string& caveat : run.caveats) Row("Caveat", Words(caveat, Tone::kWarning));
+  }
+
+  // The faults of a run, and what comes of them.
+  void PutBriefly(const Loss& loss) {
+    std::vector<std::string> faults;
+    for (const Step& step : loss.run->steps) {
+      if (step.fault) faults.push_back(step.text);
+    }
+    const std::string open = OpenValuesText(group_, loss.in);
+    std::string story =
+        faults.empty() ? loss.run->conclusion.front() : absl::StrJoin(faults, "; ") + ".";
+    absl::StrAppend(&story, " (", Counted(loss.run->steps.size(), "step"), open.empty() ? "" : "; ",
+                    open, ")");
+    Item("-", Words(MixText(loss.mix) + ":", Tone::kStrong) + Words(story));
+  }
+
+  void PutMargin(const Margin& margin) {
+    const bool listed = !margin.smallest.empty();
+    const char* end = !listed ? "." : margin.complete ? ":" : ". The mixes found so far:";
+    std::string headline = Sentence(MarginText(margin));
+    headline.pop_back();
+    Row("Margin", Words(headline + end));
+    std::vector<std::string> others;
+    std::vector<std::string> with_caveats;
+    std::size_t told = 0;
+    for (const Loss& loss : margin.smallest) {
+      if (detailed_ && told++ < kMostDetailedMixes) {
+        PutBriefly(loss);
+      } else {
+        others.push_back(MixText(loss.mix));
+      }
+      if (!loss.run->caveats.empty()) with_caveats.push_back(MixText(loss.mix));
+    }
+    if (!others.empty()) Item("-", Words(absl::StrJoin(others, "; ")));
+    if (with_caveats.empty()) return;
+    const auto first = std::ranges::find_if(
+        margin.smallest, [](const Loss& loss) { return !loss.run->caveats.empty(); });
+    const bool told_above = group_.judgement.loss && group_.judgement.loss->run == first->run;
+    if (told_above && with_caveats.size() == 1) return;
+    Row("Caveat",
+        Words(StrCat("For ", with_caveats.front(), ": ", first->run->caveats.front(),
+                     with_caveats.size() == 1 ? ""
+                                              : StrCat(" The traces of ", with_caveats.size() - 1,
+                                                       " more of these have a caveat.")),
+              Tone::kWarning));
+  }
+
+  void PutCures() {
+    const Cures& cures = group_.cures;
+    if (cures.found.empty()) return Row("Cure", Words(Sentence(NoCureText(cures))));
+    Row("Cure", Words(StrCat(cures.found.size() == 1 ? "This was" : "Each of these was",
+                             " checked, and survives ", group_.demand.Text(),
+                             cures.complete ? ":" : ". With more time there may be others:")));
+    for (const Cure& cure : cures.found) {
+      std::vector<std::string> changes;
+      changes.reserve(cure.changes.size());
+      for (const Change& change : cure.changes) {
+        changes.push_back(ChangeText(group_.subject, change) + WhereText(section_, change.setting));
+      }
+      Item("-", Words(Sentence(Listed(changes)), Tone::kGood) +
+                    Words("Price: " + PriceText(cure) + "."));
+    }
+  }
+
+  void PutRaces() {
+    if (group_.race) {
+      Row("Warning", Words(Sentence(RaceText(group_, *group_.race)), Tone::kWarning));
+    }
+    if (group_.races_unsettled) {
+      Row("Note", Words("The search for losses that need a suspected race did not finish."));
+    }
+  }
+
+  const Section& section_;
+  const Group& group_;
+  bool detailed_;
+  Page& page_;
+};
+
+std::string BriefVerdict(const Group& group) {
+  if (group.judgement.loss) return "loses with " + MixText(group.judgement.loss->mix);
+  if (group.judgement.standing == Standing::kSurvives) return VerdictText(group);
+  return group.judgement.standing == Standing::kNoWrites ? "accepts no write" : "no verdict";
+}
+
+Line ResultLine(const Report& report) {
+  std::vector<std::string> parts;
+  const auto add = [&](int count, const char* one, const char* many) {
+    if (count > 0) parts.push_back(StrCat(WithCommas(count), " ", count == 1 ? one : many));
+  };
+  add(report.Count(Standing::kLoses), "can lose acknowledged writes",
+      "can lose acknowledged writes");
+  add(report.Count(Standing::kNoWrites), "accepts no write", "accept no write");
+  add(report.Count(Standing::kUndecided), "needs more input", "need more input");
+  add(report.Count(Standing::kUnsettled), "was not settled", "were not settled");
+  add(report.Count(Standing::kSurvives), "survives its demand", "survive their demands");
+  add(report.CountWaived(), "is waived", "are waived");
+  const ExitCode code = report.exit_code();
+  const Phrase word = code == ExitCode::kPass        ? Phrase{"PASS.", Tone::kGood}
+                      : code == ExitCode::kViolation ? Phrase{"FAIL.", Tone::kBad}
+                      : code == ExitCode::kBadInput  ? Phrase{"UNDECIDED.", Tone::kWarning}
+                                                     : Phrase{"INCOMPLETE.", Tone::kWarning};
+  return Line{word} +
+         Words(StrCat("Of ", Counted(report.topics.size(), "topic"), ", ", Listed(parts), "."));
+}
+
+}  // namespace
+
+std::string AuditText(const Report& report, const TextStyle& style) {
+  Page page(style);
+  const std::vector<Section> sections = SectionsOf(report);
+  for (const Section& section : sections) {
+    SectionWriter(section, report.groups.size() <= kMostDetailedGroups, page).Put();
+  }
+  page.Gap();
+  page.Rule("Result", Tone::kStrong);
+  const auto label = [](const char* text) {
+    return Phrase{Padded(text, kLabelWidth), Tone::kStrong};
+  };
+  page.Hang(label("Bounds:"), Words(BoundsText(report)));
+  page.Hang(label("Search:"),
+            Words(absl::StrFormat("%s for %s of topics with equal settings, %.1f s.",
+                                  Counted(report.searches, "check"),
+                                  Counted(report.groups.size(), "group"), report.seconds)));
+  page.Hang(label("Limits:"), Words("These are outside the model. " + OutsideTheModel()));
+  page.Gap();
+  for (const Section& section : sections) {
+    const Phrase badge = BadgeOf(section);
+    page.Hang(
+        {Padded(badge.text, kLabelWidth), badge.tone},
+        Words(NamesText(section, 2) + ":", Tone::kStrong) + Words(BriefVerdict(*section.group)));
+  }
+  page.Gap();
+  page.Paragraph(ResultLine(report));
+  return page.text();
+}
+
+}  // namespace replicheck::audit

@@ -1,0 +1,235 @@
+#include "audit/wording.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "text/words.h"
+
+namespace replicheck::audit {
+namespace {
+
+using absl::StrCat;
+
+bool PatchIsOpen(const Subject& subject) {
+  const auto releases = kafka::ReleasesMatching(subject.version.value_or(""));
+  return releases.ok() && releases->size() > 1;
+}
+
+bool ModeIsOpen(const Group& group) {
+  return std::ranges::any_of(group.cases, [&](const Case& one) {
+    return one.config.metadata != group.cases.front().config.metadata;
+  });
+}
+
+bool ElrIsOpen(const Group& group) {
+  return !group.subject.elr && std::ranges::any_of(group.cases, [](const Case& one) {
+    return OffersElr(one.config.version) && !one.choices.overrides.contains("elr");
+  });
+}
+
+std::vector<std::string> MissingValues(const Subject& subject, const Case& in) {
+  std::vector<std::string> values;
+  if (!subject.acks) values.push_back("acks=" + kafka::AcksName(in.config.acks));
+  if (!subject.replicas) values.push_back(Counted(in.config.replicas, "replica"));
+  if (!subject.version) values.push_back("Kafka " + in.config.version.Name());
+  return values;
+}
+
+std::string LossText(const Group& group, const Loss& loss) {
+  const std::string open = OpenValuesText(group, loss.in);
+  return StrCat("can lose an acknowledged write with ", MixText(loss.mix),
+                open.empty() ? "" : " (shown for " + open + ")");
+}
+
+}  // namespace
+
+std::string StandingName(Standing standing) {
+  constexpr std::array kNames = {"loses", "no-writes", "undecided", "unsettled", "survives"};
+  return kNames.at(static_cast<std::size_t>(standing));
+}
+
+std::string TopicName(const settings::Topic& topic) {
+  return StrCat(topic.cluster, topic.cluster.empty() ? "" : "/",
+                topic.name.empty() ? "(any topic with default settings)" : topic.name);
+}
+
+std::string MissingText(const Subject& subject) {
+  std::vector<std::string> names;
+  for (const settings::Setting setting : MissingFrom(subject)) {
+    names.push_back(StrCat(setting == settings::Setting::kAcks ? "" : "the ",
+                           settings::NamesOf(setting).words));
+  }
+  return Listed(names, "or");
+}
+
+std::string MissingValuesText(const Subject& subject, const Case& in) {
+  return Listed(MissingValues(subject, in));
+}
+
+std::string OpenValuesText(const Group& group, const Case& in) {
+  const kafka::Config& config = in.config;
+  std::vector<std::string> values = MissingValues(group.subject, in);
+  if (PatchIsOpen(group.subject)) values.push_back("Kafka " + config.version.Name());
+  if (ModeIsOpen(group)) values.emplace_back(config.kraft() ? "KRaft" : "ZooKeeper");
+  if (ElrIsOpen(group) && OffersElr(config.version)) {
+    values.emplace_back(config.rules.elr ? "ELR on" : "ELR off");
+  }
+  if (!group.subject.unclean_election) {
+    values.push_back(StrCat("unclean election ", config.unclean_election ? "on" : "off"));
+  }
+  return Listed(values);
+}
+
+std::vector<std::string> Assumptions(const Group& group) {
+  const Subject& subject = group.subject;
+  std::vector<std::string> notes;
+  if (group.cases.empty()) return notes;
+  const bool has_verdict =
+      group.judgement.fails() || group.judgement.standing == Standing::kSurvives;
+  if (has_verdict && !MissingFrom(subject).empty()) {
+    notes.push_back(
+        StrCat("Nothing states ", MissingText(subject), ", but the topic ",
+               group.judgement.fails() ? "fails" : "passes", " with every value",
+               subject.replicas ? "" : StrCat(", up to ", kafka::kMaxBrokers, " replicas"), "."));
+  }
+  std::vector<std::string> open;
+  if (PatchIsOpen(subject)) open.emplace_back("the patch release (--kafka-version)");
+  if (ModeIsOpen(group)) open.emplace_back("the metadata mode (--metadata)");
+  if (ElrIsOpen(group)) open.emplace_back("ELR (--elr)");
+  if (!subject.unclean_election) open.emplace_back("unclean election (--unclean-election)");
+  if (!open.empty()) {
+    notes.push_back(StrCat("The worst case is taken for what is left open: ", Listed(open), "."));
+  }
+  if (!subject.min_isr) {
+    notes.emplace_back("Nothing states min.insync.replicas, so Kafka's default of 1 is assumed.");
+  }
+  if (subject.replicas && subject.min_isr > subject.replicas) {
+    notes.emplace_back(
+        "min.insync.replicas is above the replication factor. Before Kafka 3.7 such a topic "
+        "accepts no write with acks=all; from 3.7 the replication factor counts in its place.");
+  }
+  if (subject.ephemeral_storage) {
+    notes.emplace_back(
+        "The storage is ephemeral, so a kill, a power loss or a clean restart may be a disk wipe.");
+  }
+  return notes;
+}
+
+std::string VerdictText(const Group& group) {
+  const Judgement& judgement = group.judgement;
+  const std::string demand = group.demand.Text();
+  if (judgement.loss) {
+    const bool is_whole_demand = group.demand == Demand::UpTo(judgement.loss->mix);
+    return StrCat(LossText(group, *judgement.loss), ", but has to survive ",
+                  is_whole_demand ? "that" : demand);
+  }
+  if (judgement.standing == Standing::kSurvives) return "survives " + demand;
+  if (judgement.standing == Standing::kNoWrites) return "accepts no write: " + judgement.reason;
+  return StrCat("is not known to survive ", demand, ": ", judgement.reason);
+}
+
+std::string MarginText(const Margin& margin) {
+  const std::string survives =
+      margin.survives ? "survives " + Demand::AnyKind(*margin.survives).Text() : "";
+  if (margin.smallest.empty()) {
+    return margin.survives
+               ? StrCat(survives, "; the search did not settle ", Counted(margin.next(), "fault"))
+               : "has no known margin: the search did not get that far";
+  }
+  if (!margin.survives) return "can lose a write without any fault";
+  return StrCat(survives, ", and can lose a write with ", Counted(margin.next(), "fault"));
+}
+
+std::string RaceText(const Group& group, const Loss& race) {
+  return StrCat(LossText(group, race), " if a suspected race in KRaft is real. That is unconfirmed",
+                group.demand.Allows(race.mix) && !group.judgement.fails()
+                    ? ", so it fails the gate only with --suspected-races on"
+                    : ", so the margin leaves it out");
+}
+
+std::string ChangeText(const Subject& subject, const Change& change) {
+  using enum settings::Setting;
+  switch (change.setting) {
+    case kReplicas:
+      return "set the replication factor to " + change.value;
+    case kUncleanElection:
+      return "set unclean.leader.election.enable=false";
+    case kFlushMessages:
+      return "set flush.messages=1";
+    case kElr:
+      return "turn on ELR";
+    case kEphemeralStorage:
+      return "use persistent storage";
+    case kKafkaVersion: {
+      const bool migrates = subject.metadata == kafka::Metadata::kZooKeeper &&
+                            !kafka::Supports(kafka::ReleasesMatching(change.value)->back(),
+                                             kafka::Metadata::kZooKeeper);
+      return StrCat("upgrade to Kafka ", change.value, migrates ? " with KRaft" : "");
+    }
+    default:
+      return StrCat("set ", settings::NamesOf(change.setting).words, "=", change.value);
+  }
+}
+
+std::string CureText(const Subject& subject, const Cure& cure) {
+  std::vector<std::string> changes;
+  changes.reserve(cure.changes.size());
+  for (const Change& change : cure.changes) changes.push_back(ChangeText(subject, change));
+  return Listed(changes);
+}
+
+std::string PriceText(const Cure& cure) {
+  const bool flushes =
+      std::ranges::count(cure.changes, settings::Setting::kFlushMessages, &Change::setting) > 0;
+  return StrCat(cure.spare_brokers == 0 ? "writes stop as soon as 1 broker is down"
+                                        : StrCat(Counted(cure.spare_brokers, "broker"),
+                                                 " may be down before writes stop"),
+                flushes ? ", and every write waits for the disks" : "");
+}
+
+std::string NoCureText(const Cures& cures) {
+  return cures.complete ? StrCat("no change of settings meets the demand with up to ",
+                                 kafka::kMaxBrokers, " replicas")
+                        : "none was shown to work in the time; a longer --time-limit may find one";
+}
+
+const settings::Origin* LineOf(const settings::Topic& topic, settings::Setting setting) {
+  const std::optional<settings::Value>& value = topic.values[setting];
+  return value && value->origin.kind != settings::Origin::Kind::kOption ? &value->origin : nullptr;
+}
+
+std::vector<std::string> FindingLines(const Group& group) {
+  std::vector<std::string> lines = {StrCat("It ", VerdictText(group), ".")};
+  if (group.judgement.loss) {
+    std::ranges::copy(group.judgement.loss->run->caveats, std::back_inserter(lines));
+  }
+  if (group.margin) lines.push_back(StrCat("Margin: it ", MarginText(*group.margin), "."));
+  for (const Cure& cure : group.cures.found) {
+    lines.push_back(StrCat("Cure: ", CureText(group.subject, cure), "; ", PriceText(cure), "."));
+  }
+  if (group.judgement.fails() && !group.all_waived && group.cures.found.empty()) {
+    lines.push_back(StrCat("Cure: ", NoCureText(group.cures), "."));
+  }
+  std::ranges::move(Assumptions(group), std::back_inserter(lines));
+  return lines;
+}
+
+std::string BoundsText(const Report& report) {
+  std::vector<std::string> overrides;
+  for (const auto& [name, on] : report.rules.overrides) {
+    overrides.push_back(name + (on ? "=on" : "=off"));
+  }
+  return StrCat("One partition of each topic and up to ", Counted(report.writes, "write"),
+                ", in every order, with the suspected races ",
+                report.rules.suspected_races ? "on." : "off.",
+                overrides.empty() ? "" : StrCat(" Rules overridden: ", Listed(overrides), "."));
+}
+
+std::string OutsideTheModel() {
+  return "Longer runs; damaged data, and disks that feign a flush; loss of the controllers' or "
+         "ZooKeeper's own data; KRaft before 3.3; reassignment, retention, compaction, tiered "
+         "storage and transactions; elections that an operator forces; producers that set acks in "
+         "code or ignore errors. A rack that fails is one fault for each of its brokers.";
+}
+
+}  // namespace replicheck::audit

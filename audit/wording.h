@@ -1,0 +1,47 @@
+// The sentences that every form of the report shares. Users' text in them is not yet escaped.
+
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "audit/audit.h"
+
+namespace replicheck::audit {
+
+// As in JSON: "loses", "no-writes", "undecided", "unsettled" or "survives".
+std::string StandingName(Standing standing);
+// With its cluster, if it has one.
+std::string TopicName(const settings::Topic& topic);
+
+// "acks or the Kafka version".
+std::string MissingText(const Subject& subject);
+// "acks=all and Kafka 4.1.2".
+std::string MissingValuesText(const Subject& subject, const Case& in);
+// The values that `in` has for all that the group leaves open. Empty if nothing is open.
+std::string OpenValuesText(const Group& group, const Case& in);
+// What was assumed or taken at its worst, and what else bears on the verdict. A sentence each.
+std::vector<std::string> Assumptions(const Group& group);
+
+// These continue a sentence whose subject is a topic: "can lose an acknowledged write with…".
+std::string VerdictText(const Group& group);
+std::string MarginText(const Margin& margin);
+std::string RaceText(const Group& group, const Loss& race);
+
+// "set acks=all".
+std::string ChangeText(const Subject& subject, const Change& change);
+std::string CureText(const Subject& subject, const Cure& cure);
+std::string PriceText(const Cure& cure);
+// Why a group that fails has no cure.
+std::string NoCureText(const Cures& cures);
+
+// The place in a file that states `setting`, if there is one.
+const settings::Origin* LineOf(const settings::Topic& topic, settings::Setting setting);
+
+// The verdict, margin, cures and assumptions, a line each.
+std::vector<std::string> FindingLines(const Group& group);
+
+std::string BoundsText(const Report& report);
+std::string OutsideTheModel();
+
+}  // namespace replicheck::audit

@@ -1,0 +1,21 @@
+// The forms of an audit's report.
+
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "audit/audit.h"
+#include "report/text_style.h"
+
+namespace replicheck::audit {
+
+std::string AuditText(const Report& report, const TextStyle& style = {});
+std::string AuditJson(const Report& report);
+std::string AuditJunit(const Report& report);
+std::string AuditSarif(const Report& report);
+
+// Saves each trace in `folder`, which exists, and returns how many there are.
+absl::StatusOr<int> SaveTraces(const Report& report, const std::string& folder);
+
+}  // namespace replicheck::audit

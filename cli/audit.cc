@@ -1,0 +1,174 @@
+// replicheck audit: can the topics in these settings files lose acknowledged writes?
+
+#include "audit/audit.h"
+
+#include <filesystem>
+#include <iostream>
+#include <set>
+
+#include "absl/time/clock.h"
+#include "audit/wording.h"
+#include "audit/writers.h"
+#include "cli/commands.h"
+#include "model/kafka/config_options.h"
+#include "model/settings/read.h"
+#include "program/progress_line.h"
+#include "program/resources.h"
+#include "text/files.h"
+#include "text/status.h"
+#include "text/words.h"
+
+namespace replicheck {
+namespace {
+
+constexpr std::array kAuditFileForms = {"json", "junit", "sarif"};
+
+std::string AuditAs(const std::string& format, const audit::Report& report) {
+  if (format == "json") return audit::AuditJson(report);
+  if (format == "junit") return audit::AuditJunit(report);
+  if (format == "sarif") return audit::AuditSarif(report);
+  return audit::AuditText(report, StandardOutputStyle());
+}
+
+absl::StatusOr<audit::AuditOptions> ReadAuditOptions(const Options& options) {
+  audit::AuditOptions read;
+  ASSIGN_OR_RETURN(read.demand, audit::ReadDemand(options));
+  Options bounds;
+  bounds.Add("writes", options.Text("writes", absl::StrCat(read.writes)));
+  ASSIGN_OR_RETURN(const kafka::Config bounded, kafka::ReadConfig(bounds));
+  if (bounded.writes == 0) return options.Refuse("writes", "a run without writes can lose none");
+  read.writes = bounded.writes;
+  ASSIGN_OR_RETURN(read.deepest_margin,
+                   options.Integer("margin", read.deepest_margin, 0, kafka::kMaxFaults));
+  ASSIGN_OR_RETURN(read.rules.suspected_races, options.Boolean("suspected-races", false));
+  read.warn_of_races = !options.Has("suspected-races");
+  std::vector<std::string> rules;
+  for (const kafka::RuleInfo& rule : kafka::RuleTable()) rules.push_back(rule.name);
+  ASSIGN_OR_RETURN(read.rules.overrides, options.Switches("rule", rules));
+  if (options.Has("kafka-version")) {
+    const auto known = kafka::ReleasesMatching(options.Text("kafka-version"));
+    if (!known.ok()) return options.Refuse("kafka-version", std::string(known.status().message()));
+  }
+  if (options.Has("policy")) {
+    const absl::CivilDay today = absl::ToCivilDay(absl::Now(), absl::UTCTimeZone());
+    ASSIGN_OR_RETURN(read.policy, audit::ReadPolicy(options.Text("policy"), today));
+  }
+  return read;
+}
+
+// So that a bad path is refused before the search, and no input is overwritten.
+absl::Status PrepareAuditOutputs(const Invocation& invocation) {
+  const Options& options = invocation.options;
+  std::vector<std::string> inputs = invocation.operands;
+  inputs.push_back(options.Text("policy"));
+  std::error_code error;
+  for (const char* form : kAuditFileForms) {
+    if (!options.Has(form)) continue;
+    RETURN_IF_ERROR(CheckWritable(options.Text(form)));
+    for (const std::string& input : inputs) {
+      if (!std::filesystem::equivalent(input, options.Text(form), error)) continue;
+      return options.Refuse(form, "that is an input, which the report would replace");
+    }
+  }
+  if (!options.Has("traces")) return absl::OkStatus();
+  std::filesystem::create_directories(options.Text("traces"), error);
+  if (error) return options.Refuse("traces", "cannot make this folder: " + error.message());
+  return CheckWritable(options.Text("traces") + "/trace.json");
+}
+
+// The report may have gone to a file, so standard error names the cause of exit code 2.
+void SayWhatIsUndecided(const audit::Report& report) {
+  std::set<std::string> said;
+  for (const audit::AuditedTopic& topic : report.topics) {
+    const audit::Judgement& judgement = report.GroupOf(topic).judgement;
+    if (topic.waiver || judgement.standing != audit::Standing::kUndecided) continue;
+    if (!said.insert(judgement.reason).second) continue;
+    std::cerr << "error: " << topic.stated.origin.Where() << ": no verdict for "
+              << Printable(audit::TopicName(topic.stated) + ": " + judgement.reason) << "\n";
+  }
+}
+
+absl::StatusOr<audit::Report> AuditWithProgress(settings::Reading reading,
+                                                audit::AuditOptions options) {
+  ProgressLine progress;
+  progress.Watch(options.search);
+  return audit::Audit(std::move(reading), options);
+}
+
+absl::StatusOr<ExitCode> RunAudit(const Invocation& invocation) {
+  const Options& options = invocation.options;
+  ASSIGN_OR_RETURN(const std::string format,
+                   options.Choice("format", "text", {"text", "json", "junit", "sarif"}));
+  ASSIGN_OR_RETURN(audit::AuditOptions audit_options, ReadAuditOptions(options));
+  ASSIGN_OR_RETURN(settings::Reading reading, settings::ReadSettings(invocation.operands, options));
+  ASSIGN_OR_RETURN(audit_options.search, ReadResources(options));
+  RETURN_IF_ERROR(PrepareAuditOutputs(invocation));
+  ASSIGN_OR_RETURN(const audit::Report report,
+                   AuditWithProgress(std::move(reading), std::move(audit_options)));
+
+  std::string warnings;
+  for (const std::string& warning : report.warnings) warnings += "warning: " + warning + "\n";
+  std::cerr << warnings;
+  std::cout << AuditAs(format, report) << std::flush;
+  SayWhatIsUndecided(report);
+  for (const char* form : kAuditFileForms) {
+    if (options.Has(form)) RETURN_IF_ERROR(WriteWhole(options.Text(form), AuditAs(form, report)));
+  }
+  if (options.Has("traces")) {
+    ASSIGN_OR_RETURN(const int saved, audit::SaveTraces(report, options.Text("traces")));
+    std::cerr << "Saved " << Counted(saved, "trace") << " in " << Printable(options.Text("traces"))
+              << "\n";
+  }
+  return report.exit_code();
+}
+
+std::vector<OptionSpec> AuditOptionSpecs() {
+  std::vector<OptionSpec> specs = audit::DemandOptions();
+  const std::string gate = specs.front().group;
+  specs.push_back({"policy", "FILE", "Demands by topic pattern, and waivers", gate});
+  specs.push_back({"suspected-races", "on|off",
+                   "Whether unconfirmed races fail the gate (default: they are warnings)", gate});
+  std::ranges::move(settings::SettingsOptions(), std::back_inserter(specs));
+  specs.push_back({"rule", "NAME=on|off", "Override one rule of the release; see 'list rules'",
+                   specs.back().group, true});
+  for (OptionSpec spec : ResourceOptions()) {
+    if (spec.name == "time-limit") {
+      spec.help = absl::StrCat("Default: about ", audit::kUsualTime.count(), "s, or up to ",
+                               audit::kDemandTime.count(), "s to settle the demands");
+    }
+    specs.push_back(std::move(spec));
+  }
+  specs.insert(
+      specs.end(),
+      {{"writes", "N", "The most messages in a run (default: 2)", "Search"},
+       {"margin", "N", "Search margins only up to N faults (default: as time allows)", "Search"},
+       {"format", "text|json|junit|sarif", "Of standard output (default: text)", "Output"},
+       {"json", "FILE", "Also write the report there, as JSON", "Output"},
+       {"junit", "FILE", "The same as JUnit XML", "Output"},
+       {"sarif", "FILE", "The same as SARIF", "Output"},
+       {"traces", "DIR", "Save every trace there, for the trace commands", "Output"}});
+  return specs;
+}
+
+}  // namespace
+
+Command AuditCommand() {
+  return {
+      .name = "audit",
+      .summary = "Check whether the topics in Kafka settings files can lose acknowledged writes",
+      .operand_name = "FILE",
+      .least_operands = 1,
+      .most_operands = Command::kAnyNumber,
+      .options = AuditOptionSpecs(),
+      .footer =
+          "It reads the same files as 'replicheck settings'. - is standard input.\n\n"
+          "Examples:\n"
+          "  replicheck audit server.properties producer.properties --kafka-version 3.9\n"
+          "  replicheck audit kafka.yaml --acks all --policy policy.yaml --sarif audit.sarif\n\n"
+          "Exit codes: 0 every topic survives its demand or is waived, 1 one can lose a write or\n"
+          "accepts none, 2 bad input, or a verdict depends on a value that nothing states, 3 a\n"
+          "demand was not settled, 4 an internal error.",
+      .run = RunAudit};
+}
+
+}  // namespace replicheck

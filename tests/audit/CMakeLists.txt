@@ -1,0 +1,1 @@
+replicheck_tests(audit DEPENDS replicheck_audit replicheck_test_support)

@@ -1,0 +1,165 @@
+// Verdicts, margins and cures, against plain checks that share nothing with one another.
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "audit/audit.h"
+#include "audit/wording.h"
+#include "program/check_options.h"
+#include "program/run_check.h"
+#include "properties/families.h"
+#include "tests/audit/subjects.h"
+
+namespace replicheck::audit {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::UnorderedElementsAreArray;
+
+constexpr Mix kOneKill = {1, 0, 0, 0, 0, 0};
+
+bool LosesInPlainCheck(const Cases& cases, const Demand& demand) {
+  return std::ranges::any_of(cases, [&](const Case& one) {
+    Options options = OptionsOf(one.Settings(), "");
+    options.Override(OptionsOf(demand.Settings(), ""));
+    options.Add("property", kProperty);
+    const Plan plan = PlanOf({KafkaFamily()}, options, Purpose::kExhaustive).value();
+    return RunCheck(plan, {})->verdict() == Verdict::kViolated;
+  });
+}
+
+Judgement JudgeAlone(const Subject& subject, const Demand& demand) {
+  Prover prover(2, {});
+  return Judge(prover, subject, {}, demand);
+}
+
+TEST(Prover, AgreesWithPlainChecksWhateverItRemembers) {
+  std::mt19937 random(7);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
+  Prover prover(2, {});
+  int losses = 0;
+  constexpr int kRounds = 40;
+  for (int round = 0; round < kRounds; ++round) {
+    Subject subject{.replicas = 2, .min_isr = 1 + random() % 2, .acks = kafka::Acks::kAll};
+    subject.version = std::array{"0.10", "2.8", "4.0.0"}.at(random() % 3);
+    Mix limits{};
+    for (int fault = 0; fault < 3; ++fault) ++limits.at(random() % limits.size());
+    const Demand demand = Demand::UpTo(limits).AtMost(static_cast<int>(1 + random() % 2));
+    const Cases cases = CasesOf(subject, {});
+    const Answer answer = prover.Ask(cases, demand);
+    SCOPED_TRACE(*subject.version + ": " + demand.Text());
+    ASSERT_TRUE(answer.settled());
+    EXPECT_EQ(!answer.survives, LosesInPlainCheck(cases, demand));
+    EXPECT_TRUE(answer.survives || demand.Allows(answer.loss.value_or(Loss{}).mix));
+    losses += answer.survives ? 0 : 1;
+  }
+  EXPECT_GT(losses, 5);
+  EXPECT_LT(losses, kRounds - 5);
+}
+
+TEST(Prover, SearchesNothingTwice) {
+  Prover prover(2, {});
+  const Cases cases = CasesOf(SmallSubject(), {});
+  ASSERT_TRUE(prover.Ask(cases, Demand::AnyKind(1)).survives);
+  const int searches = prover.searches();
+  EXPECT_TRUE(prover.Ask(cases, Demand::UpTo(kOneKill)).survives);
+  EXPECT_EQ(prover.searches(), searches);
+}
+
+TEST(Prover, DoesNotPassOnOneWrite) {
+  Subject subject = SmallSubject();
+  subject.version = "2.8.0";
+  subject.metadata = kafka::Metadata::kZooKeeper;
+  subject.elr = false;
+  const Demand demand = Demand::UpTo({1, 0, 0, 0, 1, 0});
+  Prover prover(2, {});
+  EXPECT_TRUE(prover.Ask(CasesOf(subject, {}), demand, Effort::kQuick).survives);
+  EXPECT_TRUE(prover.Ask(CasesOf(subject, {}), demand).loss);
+}
+
+TEST(Judgement, IsUndecidedOnlyIfAMissingValueMatters) {
+  Subject subject = SmallSubject();
+  subject.acks.reset();
+  const Judgement open = JudgeAlone(subject, Demand::UpTo(kOneKill));
+  EXPECT_EQ(open.standing, Standing::kUndecided);
+  EXPECT_THAT(open.reason, HasSubstr("--acks"));
+  EXPECT_EQ(JudgeAlone(subject, Demand::AnyKind(2)).standing, Standing::kLoses);
+
+  const Subject any_version{.replicas = 2, .min_isr = 2, .acks = kafka::Acks::kAll};
+  EXPECT_EQ(JudgeAlone(any_version, Demand::AnyKind(0)).standing, Standing::kSurvives);
+  EXPECT_THAT(JudgeAlone(any_version, Demand::UpTo({2})).reason, HasSubstr("--kafka-version"));
+}
+
+TEST(Judgement, KnowsWhereMinIsrIsCapped) {
+  Subject subject{.replicas = 2, .min_isr = 30, .acks = kafka::Acks::kAll, .version = "3.6"};
+  EXPECT_EQ(JudgeAlone(subject, Demand::UpTo(kOneKill)).standing, Standing::kNoWrites);
+  subject.version = "3.7";
+  EXPECT_EQ(JudgeAlone(subject, Demand::UpTo(kOneKill)).standing, Standing::kSurvives);
+}
+
+TEST(Judgement, DoesNotGuessBeyondTheModel) {
+  Subject subject = SmallSubject();
+  subject.replicas = 6;
+  const Judgement judgement = JudgeAlone(subject, Demand::UpTo(kOneKill));
+  EXPECT_EQ(judgement.standing, Standing::kUnsettled);
+  EXPECT_THAT(judgement.reason, HasSubstr("at most 5 replicas"));
+}
+
+TEST(Judgement, TakesARestartOnEphemeralStorageForAWipe) {
+  Subject subject = SmallSubject();
+  const Demand restarts = Demand::UpTo({0, 0, 0, 0, 0, 2});
+  EXPECT_EQ(JudgeAlone(subject, restarts).standing, Standing::kSurvives);
+  subject.ephemeral_storage = true;
+  EXPECT_EQ(MixText(JudgeAlone(subject, restarts).loss.value_or(Loss{}).mix), "2 disk wipes");
+}
+
+TEST(Margin, ListsJustTheSmallestMixesThatLose) {
+  Prover prover(2, {});
+  const Cases cases = CasesOf(SmallSubject(), {});
+  Margin margin;
+  Deepen(prover, cases, kafka::kMaxFaults, margin);
+  ListSmallest(prover, cases, Effort::kFull, margin);
+  EXPECT_EQ(margin.survives, 1);
+  EXPECT_TRUE(margin.complete);
+  std::vector<Mix> losing = MixesOfSize(2);
+  std::erase_if(losing,
+                [&](const Mix& mix) { return !LosesInPlainCheck(cases, Demand::UpTo(mix)); });
+  std::vector<Mix> listed;
+  listed.reserve(margin.smallest.size());
+  for (const Loss& loss : margin.smallest) listed.push_back(loss.mix);
+  EXPECT_THAT(listed, UnorderedElementsAreArray(losing));
+}
+
+// Each with its price.
+std::vector<std::string> CuresOf(const Subject& subject, const Demand& demand) {
+  Prover prover(2, {});
+  const Cures cures = FindCures(prover, subject, {}, demand, CuresWanted::kAll);
+  EXPECT_TRUE(cures.complete);
+  std::vector<std::string> texts;
+  for (const Cure& cure : cures.found) {
+    EXPECT_FALSE(LosesInPlainCheck(cure.checked, demand));
+    texts.push_back(CureText(subject, cure) + ": " + std::to_string(cure.spare_brokers));
+  }
+  return texts;
+}
+
+TEST(Cures, AreTheFewestChanges) {
+  const Subject weak{.replicas = 2, .acks = kafka::Acks::kLeader, .version = "2.7.2"};
+  EXPECT_THAT(CuresOf(weak, Demand::UpTo(kOneKill)), ElementsAre("set acks=all: 1"));
+
+  Subject stuck{.replicas = 2, .min_isr = 3, .acks = kafka::Acks::kAll, .version = "3.6.2"};
+  EXPECT_THAT(CuresOf(stuck, Demand::UpTo(kOneKill)),
+              ::testing::Contains("set min.insync.replicas=2: 0"));
+
+  const Subject old{2, 2, kafka::Acks::kAll, false, false, "2.8.0"};
+  Prover prover(2, {});
+  const Cures upgrade =
+      FindCures(prover, old, {}, Demand::UpTo({1, 0, 0, 0, 1, 0}), CuresWanted::kOne);
+  ASSERT_EQ(upgrade.found.size(), 1);
+  EXPECT_EQ(CureText(old, upgrade.found.front()), "upgrade to Kafka 2.8.2");
+}
+
+}  // namespace
+}  // namespace replicheck::audit
