@@ -2,16 +2,34 @@
 
 #pragma once
 
+#include <array>
+#include <bit>
+#include <string_view>
+
 #include "checker/model.h"
 #include "checker/property.h"
 #include "checker/trace.h"
 
 namespace replicheck {
 
+// For a model that does not describe its states or its actions: "01 00 2a".
+template <class Value>
+Fact BytesFact(const Value& value) {
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  std::string text;
+  for (const unsigned char byte : std::bit_cast<std::array<unsigned char, sizeof(Value)>>(value)) {
+    text += {' ', kDigits[byte / 16], kDigits[byte % 16]};
+  }
+  return {"bytes", text.substr(1)};
+}
+
 template <Model M>
 Snapshot DescribeState(const M& model, const typename M::State& state) {
-  if constexpr (requires { model.Describe(state); }) return model.Describe(state);
-  return {};
+  if constexpr (requires { model.Describe(state); }) {
+    return model.Describe(state);
+  } else {
+    return {Party{.name = "state", .facts = {BytesFact(state)}}};
+  }
 }
 
 template <Model M>
@@ -20,6 +38,8 @@ Step DescribeStep(const M& model, const typename M::State& before, const typenam
   Step step;
   if constexpr (requires { model.Describe(before, action, after); }) {
     step = model.Describe(before, action, after);
+  } else if constexpr (sizeof(action) > sizeof(action.kind)) {
+    step.arguments = {BytesFact(action)};
   }
   step.action = model.ActionNames()[static_cast<int>(action.kind)];
   if (step.text.empty()) step.text = step.action;

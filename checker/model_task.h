@@ -44,16 +44,21 @@ class ModelTask final : public Task {
   }
 
   std::optional<std::string> Refute(const Trace& trace) const override {
-    Run<M> run;
-    if (auto flaw = FollowTrace(model_, trace, run)) return flaw;
+    std::vector<Run<M>> runs;
+    if (auto flaw = FollowTrace(model_, trace, runs)) return flaw;
     if (trace.kind == Trace::Kind::kRandomRun) return std::nullopt;
     const auto info = std::ranges::find_if(
         infos_, [&](const PropertyInfo& i) { return i.asked() && i.name == trace.property; });
     if (info == infos_.end()) return "the model has no property " + trace.property;
     std::optional<int> loop_start = trace.loop_start;
-    if (trace.kind == Trace::Kind::kDeadEnd) loop_start = run.actions.size();
-    return RefuteClaim(model_, ModelSpace<M>(model_, properties_, max_faults()),
-                       properties_[info - infos_.begin()], run, loop_start);
+    if (trace.kind == Trace::Kind::kDeadEnd) loop_start = trace.steps.size();
+    const ModelSpace<M> space(model_, properties_, max_faults());
+    std::optional<std::string> flaw;
+    for (const Run<M>& run : runs) {
+      flaw = RefuteClaim(model_, space, properties_[info - infos_.begin()], run, loop_start);
+      if (!flaw) break;
+    }
+    return flaw;
   }
 
   RandomRun Simulate(const RunSeed& seed) const override {

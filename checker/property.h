@@ -44,7 +44,7 @@ struct Property {
     hits = [test = std::move(test), sought](std::span<const State> states) {
       std::uint64_t found = 0;
       for (std::size_t i = 0; i < states.size(); ++i) {
-        found |= std::uint64_t{test(states[i]) == sought} << i;
+        found |= std::uint64_t{static_cast<bool>(test(states[i])) == sought} << i;
       }
       return found;
     };

@@ -40,6 +40,8 @@ bool IsFairLoop(const M& model, const ModelSpace<M>& space, const Run<M>& run, i
     for (const auto& [state, action] : SuccessorsOf(model, run.states[i])) {
       const Fairness fairness = FairnessOf(model, action);
       if (fairness.strength == Fairness::kNone || space.KeyOf(state) == here) continue;
+      // A fault never has to happen, whatever the model's default fairness says.
+      if (FaultsOf(model, state) > FaultsOf(model, run.states[i])) continue;
       (fairness.strength == Fairness::kWeak ? weak : strong_somewhere).set(fairness.group);
     }
     weak_everywhere &= weak;
@@ -103,17 +105,18 @@ std::optional<Run<M>> FollowPath(const M& model, const ModelSpace<M>& space, con
 // Whether two snapshots show the same state. Marks are commentary.
 bool SameState(Snapshot a, Snapshot b);
 
-// Fills `run` with the saved steps as far as they are possible, and says which one is not.
+// Fills `runs` with the saved steps as far as they are possible, and says which one is not. If a
+// model's descriptions leave things out, several runs may fit.
 template <Model M>
-std::optional<std::string> FollowTrace(const M& model, const Trace& trace, Run<M>& run) {
-  // A model whose descriptions leave things out may have several runs that fit so far.
-  std::vector<Run<M>> runs;
+std::optional<std::string> FollowTrace(const M& model, const Trace& trace,
+                                       std::vector<Run<M>>& runs) {
   for (const auto& state : model.FirstStates()) {
     if (SameState(DescribeState(model, state), trace.start)) runs.push_back({{state}, {}});
   }
   if (runs.empty()) return "its first state is not one that the model starts in";
   for (const Step& saved : trace.steps) {
-    run = runs.front();
+    const std::size_t number = runs.front().states.size();
+    const std::size_t loop = trace.loop_start.value_or(number);
     std::vector<Run<M>> longer;
     bool possible = false;
     for (const Run<M>& shorter : runs) {
@@ -122,7 +125,8 @@ std::optional<std::string> FollowTrace(const M& model, const Trace& trace, Run<M
         if (step.action != saved.action || step.arguments != saved.arguments) continue;
         possible = true;
         const auto ends_there = [&, &end = state](const Run<M>& r) {
-          return SameBytes(r.states.back(), end);
+          return SameBytes(r.states.back(), end) &&
+                 (loop >= number || SameBytes(r.states[loop], shorter.states[loop]));
         };
         if (!SameState(step.after, saved.after) || std::ranges::any_of(longer, ends_there))
           continue;
@@ -133,12 +137,11 @@ std::optional<std::string> FollowTrace(const M& model, const Trace& trace, Run<M
     }
     if (longer.empty()) {
       return absl::StrCat(
-          "step ", run.states.size(),
+          "step ", number,
           possible ? " leads to another state: " : " is not possible: ", saved.text);
     }
     runs = std::move(longer);
   }
-  run = runs.front();
   return std::nullopt;
 }
 

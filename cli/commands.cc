@@ -25,6 +25,7 @@ Program Replicheck() {
   program.commands.push_back(check);
   program.commands.push_back(SimulateCommand(models));
   program.commands.push_back(SuiteCommand(program.name, models));
+  program.commands.push_back(GraphCommand(models));
   program.commands.push_back(TraceShowCommand());
   program.commands.push_back(TraceReplayCommand(models));
   program.commands.push_back(TraceExportCommand());
@@ -32,6 +33,7 @@ Program Replicheck() {
   program.commands.push_back(AuditCommand());
   program.commands.push_back(ConfirmCommand());
   std::ranges::move(ListCommands(), std::back_inserter(program.commands));
+  program.commands.push_back(GenerateCommand());
   return program;
 }
 

@@ -11,6 +11,7 @@ Models BuiltInModels();
 
 Command AuditCommand();
 Command ConfirmCommand();
+Command GenerateCommand();
 std::vector<Command> ListCommands();
 Command SettingsCommand();
 

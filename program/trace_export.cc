@@ -52,7 +52,7 @@ Command TraceExportCommand() {
           .operand_name = "FILE",
           .least_operands = 1,
           .most_operands = 1,
-          .options = {{"to", "FORMAT", "html, svg, itf, mermaid or dot"},
+          .options = {{"to", "html|svg|itf|mermaid|dot", "The format; see below"},
                       {"output", "FILE", "Where to write. Default: standard output"}},
           .footer =
               "Formats:\n"

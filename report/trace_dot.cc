@@ -1,38 +1,11 @@
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
-#include "absl/strings/str_replace.h"
-#include "report/log_lanes.h"
-#include "report/page.h"
+#include "report/dot_label.h"
 #include "report/story.h"
 #include "report/trace_export.h"
 
 namespace replicheck {
 namespace report {
 namespace {
-
-// Left-aligned lines. Graphviz limits the length of one quoted string, so each line has its own.
-std::string DotLabel(const std::vector<std::string>& paragraphs, int width) {
-  std::vector<std::string> quoted;
-  for (const std::string& paragraph : paragraphs) {
-    for (const std::string& line : WrapText(paragraph, width)) {
-      const std::string plain =
-          absl::StrReplaceAll(line, {{"\\", "\\\\"}, {"\"", "\\\""}, {"&", "&amp;"}});
-      quoted.push_back("\"" + plain + "\\l\"");
-    }
-  }
-  return quoted.empty() ? "\"\"" : absl::StrJoin(quoted, " +\n    ");
-}
-
-std::string DotStateLabel(const Snapshot& state) {
-  constexpr int kStateWidth = 100;
-  std::vector<std::string> lines;
-  for (const Party& party : state) {
-    std::vector<std::string> parts = PartySummary(party);
-    for (const Fact& fact : party.facts) parts.push_back(FactText(fact, party));
-    lines.push_back(party.name + ": " + absl::StrJoin(parts, "; "));
-  }
-  return DotLabel(lines, kStateWidth);
-}
 
 std::string DotGraph(const Trace& trace) {
   constexpr int kTextWidth = 70;

@@ -21,9 +21,11 @@ absl::StatusOr<SavedRun> RunOfTrace(const Trace& trace) {
                           .reader = consumer_has("read"),
                           .offset_watcher = consumer_has("latest_offset"),
                           .application = consumer_has("position")};
-  if (const auto flaw = FollowTrace(KafkaModel(saved.config), trace, saved.run)) {
+  std::vector<Run<KafkaModel>> runs;
+  if (const auto flaw = FollowTrace(KafkaModel(saved.config), trace, runs)) {
     return BadInput("the trace is not a run of the model: ", *flaw);
   }
+  saved.run = runs.front();
   return saved;
 }
 

@@ -1,0 +1,92 @@
+// A user's own model, with guards against the slips that would make a verdict wrong.
+
+#pragma once
+
+#include <memory>
+
+#include "checker/property.h"
+
+namespace replicheck {
+
+// `M` may be const or not.
+template <class M>
+inline constexpr bool kHasReduce = requires(M& model, typename M::State& s) {
+  model.Reduce(s);
+};
+
+// A bit for each optional function that can be called.
+template <class M>
+constexpr int OptionalHooks() {
+  using State = typename M::State;
+  using Action = typename M::Action;
+  int hooks = 0;
+  for (const bool has : {kHasReduce<M>, requires(M& m) { m.BitsUsed(0);
+}
+, requires(M& m, const Action& a) { m.FairnessOf(a); }
+, requires(M& m, const State& s) { m.Describe(s); }
+, requires(M& m, const State& s, const Action& a) { m.Describe(s, a, s); }
+, requires(M& m, const State& s) { m.Faults(s); }
+, requires(M& m) { m.MaxFaults(); }
+}  // namespace replicheck
+) {
+    hooks = hooks * 2 + (has ? 1 : 0);
+  }
+return hooks;
+}
+
+// Says so, and ends the process with the exit code of an internal error. Any thread may call it.
+[[noreturn]] void AbandonModel(const char* flaw);
+
+template <Model M>
+class GuardedModel : public M {
+  static_assert(OptionalHooks<M>() == OptionalHooks<const M>(),
+                "a model's functions must be const or static");
+  static_assert(OptionalHooks<M>() % 2 == OptionalHooks<M>() / 2 % 2,
+                "a model needs both Faults(const State&) and MaxFaults(), or neither");
+
+ public:
+  using State = typename M::State;
+  using Action = typename M::Action;
+
+  GuardedModel(const M& model, bool reduce)
+      : M(model), kinds_(model.ActionNames().size()), reduce_(reduce) {}
+
+  void Successors(const State& state, Steps<State, Action>& steps) const {
+    const M& model = *this;
+    model.Successors(state, steps);
+    for (const auto& [next, action] : steps.all()) {
+      if (static_cast<std::size_t>(action.kind) >= kinds_) {
+        AbandonModel("has an action whose kind is not in ActionNames()");
+      }
+      if (replicheck::FairnessOf(model, action).group >= Fairness::kMaxGroups) {
+        AbandonModel("has more than 128 groups for fairness");
+      }
+      if (FaultsOf(model, next) < FaultsOf(model, state)) {
+        AbandonModel("has a step that lowers Faults()");
+      }
+    }
+  }
+
+  void Reduce([[maybe_unused]] State& state) const {
+    if constexpr (kHasReduce<M>) {
+      if (reduce_) M::Reduce(state);
+    }
+  }
+
+ private:
+  std::size_t kinds_;
+  bool reduce_;
+};
+
+// The result keeps `model` alive, since the property may refer to it.
+template <Model M>
+Property<GuardedModel<M>> GuardedProperty(const std::shared_ptr<const M>& model,
+                                          const Property<M>& property) {
+  Property<GuardedModel<M>> guarded(property.info.kind, property.info.name, property.info.meaning,
+                                    [](const auto&) { return true; });
+  guarded.hits = [model, hits = property.hits](auto states) { return hits(states); };
+  guarded.conclude = property.conclude;
+  return guarded;
+}
+
+}  // namespace replicheck

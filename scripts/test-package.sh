@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# Test the packages, and an outside model against the installed library
+# shellcheck source=scripts/lib.sh
+source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
+preset=${PRESET:-release}
+need_packages graphviz groff-base libxml2-utils zsh
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+# expect CODE TEXT COMMAND…: the command exits with that code, and prints that text.
+expect() {
+  local code=0
+  "${@:3}" >"$work/out" 2>&1 || code=$?
+  [[ $code == "$1" && $(<"$work/out") == *"$2"* ]] && return
+  cat "$work/out" >&2
+  echo "FAILED: ${*:3}: expected exit code $1 and '$2', got exit code $code" >&2
+  exit 1
+}
+
+# check_installed PREFIX
+check_installed() {
+  local share=$1/share
+  expect 1 'lost-offsets is violated' \
+    "$1/bin/replicheck" check "$share/doc/replicheck/examples/offset-14-15.yaml"
+  gzip -dc "$share/man/man1/replicheck.1.gz" >page.1
+  expect 0 --kafka-version groff -man -Tascii -P-cbou page.1
+  expect 0 '' bash -n "$share/bash-completion/completions/replicheck"
+  expect 0 '' zsh -n "$share/zsh/vendor-completions/_replicheck"
+}
+
+bash "$ROOT/scripts/package.sh" "$work/packages" >/dev/null
+cmake --install "$ROOT/build/$preset" --prefix "$work/prefix" >/dev/null
+cd "$work"
+
+expect 0 libyaml-cpp dpkg-deb --field packages/*.deb Depends
+dpkg-deb --extract packages/*.deb deb
+check_installed deb/usr
+tar -xzf packages/*.tar.gz
+check_installed replicheck-*
+
+# The example as it is installed, so that nothing of the source tree is within reach.
+cp -r prefix/share/doc/replicheck/examples/chain-replication source
+expect 0 '' cmake -S source -B chain -G Ninja -DCMAKE_PREFIX_PATH="$work/prefix" -DCMAKE_BUILD_TYPE=None
+expect 0 '' cmake --build chain
+expect 0 PASS chain/chain check --resend true
+expect 1 '"verdict": "violated"' chain/chain check --format json
+expect 1 'no-gaps is violated' chain/chain simulate
+expect 0 '5 as expected' chain/chain suite source/suite.yaml --junit junit.xml --traces traces
+expect 0 validates xmllint --noout --schema "$ROOT/tests/report/samples/junit.xsd" junit.xml
+expect 0 '' chain/chain graph --output graph.dot
+expect 0 'BREAKS no-gaps' dot -Tcanon graph.dot
+for trace in traces/the-bug--{no-gaps,writes-reach-tail}.json; do
+  expect 0 'is a run of the model' chain/chain trace replay "$trace"
+  expect 0 'node 2 crashes' deb/usr/bin/replicheck trace show "$trace"
+  for format in html svg itf mermaid dot; do
+    expect 0 '' chain/chain trace export "$trace" --to $format --output "trace.$format"
+    expect 0 '' grep -q 'node 2 crashes' "trace.$format"
+  done
+  expect 0 '' xmllint --noout trace.svg
+  expect 0 '' dot -Tcanon trace.dot
+done
+echo "The packages and the outside model work."

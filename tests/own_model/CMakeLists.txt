@@ -1,0 +1,1 @@
+replicheck_tests(own_model DEPENDS replicheck_program replicheck_test_support)
