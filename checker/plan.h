@@ -27,7 +27,10 @@ struct Plan {
   };
 
   std::string model;
+  int revision = 0;
   std::vector<Setting> settings;
+  // Those that change which states are stored, but no verdict: symmetry and reductions.
+  std::vector<Setting> search_settings;
   std::string bounds;
   std::vector<Question> questions;  // In the order in which to report them.
   // Each question is a property of one task. There are several when properties need different
@@ -44,6 +47,9 @@ struct ModelFamily {
   std::function<absl::StatusOr<Plan>(const Options&, Purpose)> plan;
   // Lays options over those of a file or a saved trace.
   std::function<void(Options& base, const Options& overrides)> override_with = &Options::Override;
+  // Raise it with every change to the model's steps, reductions or properties. The states in a
+  // checkpoint of an older revision are not used.
+  int revision = 1;
 };
 
 inline Options OptionsOf(const std::vector<Setting>& settings, const std::string& origin) {

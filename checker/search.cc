@@ -4,6 +4,8 @@
 
 #include "checker/level_search.h"
 #include "checker/liveness.h"
+#include "checker/search_archive.h"
+#include "checker/sharing.h"
 #include "text/status.h"
 
 namespace replicheck {
@@ -11,15 +13,24 @@ namespace {
 
 class BudgetedSearch {
  public:
-  BudgetedSearch(const Task& task, const SearchOptions& options)
-      : task_(task), options_(options), properties_(task.properties()) {
+  BudgetedSearch(const Task& task, const SearchOptions& options, SearchArchive* archive)
+      : task_(task), options_(options), archive_(archive), properties_(task.properties()) {
     result_.findings.resize(properties_.size());
   }
 
   absl::StatusOr<SearchResult> Run() && {
-    for (int budget = 0; budget <= task_.max_faults() && GoesOn(); ++budget) {
-      RETURN_IF_ERROR(SearchWithin(budget));
+    const SearchPosition* saved = archive_ != nullptr ? archive_->position() : nullptr;
+    if (saved != nullptr && saved->finished) return saved->result;
+    int budget = 0;
+    if (saved != nullptr) {
+      budget = saved->fault_budget + 1;
+      RETURN_IF_ERROR(Resume(*saved));
+    } else if (archive_ != nullptr) {
+      AllowForLoading();
     }
+    for (; budget <= task_.max_faults() && GoesOn(); ++budget) RETURN_IF_ERROR(Start(budget));
+    if (archive_ != nullptr && result_.stopped == StopReason::kNone)
+      archive_->SaveFinished(result_);
     return std::move(result_);
   }
 
@@ -39,24 +50,69 @@ class BudgetedSearch {
            (options_.full || Open([](const PropertyInfo& p) { return p.asked(); }) != 0);
   }
 
-  absl::Status SearchWithin(int budget) {
+  absl::Status Start(int budget) {
     const std::unique_ptr<StateSpace> space = task_.Space(budget);
     if (std::ranges::any_of(space->FirstKeys(), &Key::empty)) {
       return absl::InternalError(
           "a first state has faults, or bits that the model does not declare");
     }
     LevelSearch search(*space, options_, budget);
-    if (search.store().full()) result_.stopped = StopReason::kMemory;
-    while (search.has_frontier() && GoesOn()) RETURN_IF_ERROR(SearchLevel(search, budget));
-    result_.states = search.store().size();
+    if (MostOverRanks(options_.ranks, search.store().full() ? 1 : 0) != 0) {
+      result_.stopped = StopReason::kMemory;
+    }
+    return SearchWithin(*space, search, budget);
+  }
+
+  absl::Status Resume(const SearchPosition& saved) {
+    result_ = saved.result;
+    const int budget = saved.fault_budget;
+    const std::unique_ptr<StateSpace> space = task_.Space(budget);
+    auto store =
+        std::make_unique<StateStore>(space->key_bytes(), options_.memory_bytes, options_.threads);
+    ASSIGN_OR_RETURN(const SearchArchive::Loaded loaded, archive_->Load(*store, options_));
+    AllowForLoading();
+    result_.stopped = loaded.stopped;
+    if (loaded.stopped != StopReason::kNone) return absl::OkStatus();
+    LevelSearch search(*space, options_, budget, std::move(store),
+                       {loaded.expanded_to, saved.result.fired, saved.frontier_hits});
+    return SearchWithin(*space, search, budget);
+  }
+
+  void AllowForLoading() {
+    if (options_.deadline) *options_.deadline += archive_->time_loading();
+  }
+
+  void Save(const LevelSearch& search, int budget) {
+    if (archive_ == nullptr) return;
+    const LevelSearch::Cursor& cursor = search.cursor();
+    archive_->Save({.fault_budget = budget,
+                    .result = {.findings = result_.findings,
+                               .states = search.store().size(),
+                               .depth = search.depth(),
+                               .fired = cursor.fired},
+                    .frontier_hits = cursor.hits},
+                   search.key_bytes(), search.store(), cursor.expanded_to);
+  }
+
+  void Count(const LevelSearch& search) {
+    result_.states = SumOverRanks(options_.ranks, search.store().size());
     result_.depth = search.depth();
-    result_.fired = search.fired();
+    result_.fired = SumOverRanks(options_.ranks, search.fired());
+    if (options_.ranks == nullptr) return;
+    result_.states_on_rank = FromEachRank(options_.ranks, search.store().size());
+    result_.bytes_exchanged = SumOverRanks(options_.ranks, search.bytes_sent());
+  }
+
+  absl::Status SearchWithin(const StateSpace& space, LevelSearch& search, int budget) {
+    while (search.has_frontier() && GoesOn()) RETURN_IF_ERROR(SearchLevel(search, budget));
+    Count(search);
     if (search.has_frontier() || result_.stopped != StopReason::kNone) return absl::OkStatus();
 
     const bool lost_successors = LostSuccessors();
     MarkClear(lost_successors ? 0 : Open(std::not_fn(IsLiveness)), budget);
     if (const PropertyMask open = Open(IsLiveness); open != 0 && !lost_successors) {
-      RETURN_IF_ERROR(SearchForLassos(*space, search, open, budget));
+      Save(search, budget);  // What follows cannot be saved.
+      RETURN_IF_ERROR(SearchForLassos(space, search, open, budget));
     }
     result_.explored_everything = budget == task_.max_faults() && !lost_successors;
     return absl::OkStatus();
@@ -64,11 +120,19 @@ class BudgetedSearch {
 
   absl::Status SearchLevel(LevelSearch& search, int budget) {
     const int depth = search.frontier_level();
-    const LevelSearch::Level level = search.ExpandFrontier(Open(std::not_fn(IsLiveness)));
+    const LevelSearch::Level level = search.ExpandFrontier(
+        Open(std::not_fn(IsLiveness)),
+        archive_ != nullptr ? std::optional(archive_->next_save()) : std::nullopt);
     if (level.overflowed) {
       return absl::InternalError("a state has set a bit that the model does not declare as used");
     }
     result_.stopped = level.stopped;
+    if (!level.closed && archive_ != nullptr) {
+      Save(search, budget);
+      // The rest of the level may have a lesser hit, so these wait for the run that finishes it.
+      // Out of memory, there may never be one.
+      if (level.stopped != StopReason::kMemory) return absl::OkStatus();
+    }
     for (const auto& [property, key] : level.hits) {
       const PropertyInfo& info = properties_[property];
       if (info.kind == PropertyKind::kSanity) {
@@ -112,7 +176,8 @@ class BudgetedSearch {
   static bool IsLiveness(const PropertyInfo& info) { return info.kind == PropertyKind::kSettles; }
 
   const Task& task_;
-  const SearchOptions& options_;
+  SearchOptions options_;
+  SearchArchive* archive_;
   const std::vector<PropertyInfo>& properties_;
   SearchResult result_;
 };
@@ -125,11 +190,12 @@ StopReason SearchOptions::ReasonToStop() const {
   return late ? StopReason::kTime : StopReason::kNone;
 }
 
-absl::StatusOr<SearchResult> Search(const Task& task, const SearchOptions& options) {
+absl::StatusOr<SearchResult> Search(const Task& task, const SearchOptions& options,
+                                    SearchArchive* archive) {
   if (task.properties().size() > kMaxProperties) {
     return BadInput("too many properties: one search takes at most ", kMaxProperties);
   }
-  return BudgetedSearch(task, options).Run();
+  return BudgetedSearch(task, options, archive).Run();
 }
 
 }  // namespace replicheck

@@ -16,6 +16,9 @@
 
 namespace replicheck {
 
+class Ranks;
+class SearchArchive;
+
 struct Progress {
   int fault_budget = 0;
   std::uint64_t states = 0;
@@ -35,6 +38,9 @@ struct SearchOptions {
   const std::atomic<bool>* interrupted = nullptr;
   bool full = false;                                 // Go on after every property is decided.
   std::function<void(const Progress&)> on_progress;  // Called often, by one thread at a time.
+  // If set, all of them run the same search and get the same result. Not for liveness, and not with
+  // an archive.
+  Ranks* ranks = nullptr;
 };
 
 struct Finding {
@@ -49,11 +55,15 @@ struct SearchResult {
   std::uint64_t states = 0;
   int depth = 0;
   std::vector<std::uint64_t> fired;
+  std::vector<std::uint64_t> states_on_rank;  // These two are for a search on several ranks.
+  std::uint64_t bytes_exchanged = 0;
   bool explored_everything = false;
   StopReason stopped = StopReason::kNone;
 };
 
-// An error is internal: the model has broken its contract.
-absl::StatusOr<SearchResult> Search(const Task& task, const SearchOptions& options);
+// Goes on from what `archive` holds, and saves there now and then, when it is stopped, and at the
+// end. An internal error means that the model has broken its contract.
+absl::StatusOr<SearchResult> Search(const Task& task, const SearchOptions& options,
+                                    SearchArchive* archive = nullptr);
 
 }  // namespace replicheck

@@ -89,24 +89,38 @@ std::uint64_t StateStore::CloseLevel() {
   return states;
 }
 
-std::vector<StateStore::Range> StateStore::RangesOf(int level,
-                                                    std::optional<int> only_shard) const {
+StateStore::Mark StateStore::End() const {
+  Mark end;
+  for (const Part& part : parts_) end.push_back(part.shard.size());
+  return end;
+}
+
+std::vector<StateStore::Range> StateStore::RangesBetween(const Mark& from, const Mark& to) const {
   std::vector<Range> ranges;
-  for (int shard = only_shard.value_or(0); shard <= only_shard.value_or(shards() - 1); ++shard) {
-    const std::uint32_t end = level_starts_[level + 1][shard];
-    for (std::uint32_t from = level_starts_[level][shard]; from < end; from += kRangeStates) {
-      ranges.push_back({shard, from, std::min(kRangeStates, end - from)});
+  for (int shard = 0; shard < shards(); ++shard) {
+    for (std::uint32_t at = from[shard]; at < to[shard]; at += kRangeStates) {
+      ranges.push_back({shard, at, std::min(kRangeStates, to[shard] - at)});
     }
   }
   return ranges;
 }
 
+std::vector<StateStore::Range> StateStore::RangesOf(int level,
+                                                    std::optional<int> only_shard) const {
+  if (!only_shard) return RangesBetween(StartOf(level), StartOf(level + 1));
+  Mark to = StartOf(level);
+  to[*only_shard] = StartOf(level + 1)[*only_shard];
+  return RangesBetween(StartOf(level), to);
+}
+
+void StateStore::ReadWithHints(const Range& range, std::vector<std::uint64_t>& records) const {
+  records.resize(std::size_t{range.count} * key_words_);
+  const std::lock_guard lock(parts_[range.shard].mutex);
+  parts_[range.shard].shard.Read(range.from, range.count, records.data());
+}
+
 void StateStore::Read(const Range& range, std::vector<std::uint64_t>& keys) const {
-  keys.resize(std::size_t{range.count} * key_words_);
-  {
-    const std::lock_guard lock(parts_[range.shard].mutex);
-    parts_[range.shard].shard.Read(range.from, range.count, keys.data());
-  }
+  ReadWithHints(range, keys);
   for (std::size_t at = 0; at < keys.size(); at += key_words_) keys[at] &= ~kHintMask;
 }
 

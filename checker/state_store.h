@@ -33,6 +33,9 @@ class StateStore {
     std::uint32_t index;
   };
 
+  // A moment in the store's growth: an index for each shard.
+  using Mark = std::vector<std::uint32_t>;
+
   // One thread's way in. It gathers states by shard, so that a lock and the cache misses are paid
   // for a batch at a time.
   class Writer {
@@ -69,8 +72,14 @@ class StateStore {
   std::vector<Range> RangesOf(int level, std::optional<int> only_shard = std::nullopt) const;
   // Replaces `keys` with the range's. Safe beside writers.
   void Read(const Range& range, std::vector<std::uint64_t>& keys) const;
+  // The same, with each state's hint in its first byte.
+  void ReadWithHints(const Range& range, std::vector<std::uint64_t>& records) const;
+  // The open level has a start too.
+  const Mark& StartOf(int level) const { return level_starts_[level]; }
+  std::vector<Range> RangesBetween(const Mark& from, const Mark& to) const;
 
-  // These two need all writers to be idle.
+  // These need all writers to be idle.
+  Mark End() const;
   std::optional<Place> Find(const std::uint64_t* key) const;
   std::uint8_t HintAt(Place place) const;
 

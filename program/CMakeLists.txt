@@ -2,3 +2,18 @@ replicheck_library(program DEPENDS replicheck_report)
 target_link_libraries(replicheck_program PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>)
 target_compile_definitions(replicheck_program PRIVATE REPLICHECK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(replicheck_program PRIVATE $<BUILD_INTERFACE:Boost::headers>)
+
+file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+target_compile_definitions(replicheck_program PRIVATE
+  REPLICHECK_MODULE_DIR="${CMAKE_INSTALL_FULL_LIBDIR}/replicheck"
+  REPLICHECK_BIN_TO_MODULE_DIR="${bin_to_lib}/replicheck")
+target_link_libraries(replicheck_program PRIVATE ${CMAKE_DL_LIBS})
+
+option(REPLICHECK_MPI "Search on several machines, if MPI is installed" ON)
+# MPI's libraries are not built for the sanitizers, which would report on them.
+if(REPLICHECK_MPI AND NOT REPLICHECK_SANITIZE)
+  find_package(MPI COMPONENTS C)
+  if(MPI_C_FOUND)
+    add_subdirectory(mpi)
+  endif()
+endif()

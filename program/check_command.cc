@@ -2,6 +2,8 @@
 
 #include <iostream>
 
+#include "program/checkpoint.h"
+#include "program/launch.h"
 #include "program/model_commands.h"
 #include "program/progress_line.h"
 #include "program/resources.h"
@@ -33,19 +35,60 @@ struct Prepared {
   Plan plan;
   SearchOptions search;
   bool json = false;
+  bool full = false;
 };
 
-absl::StatusOr<Prepared> Prepare(const Models& models, const std::vector<OptionSpec>& specs,
-                                 const Invocation& invocation, Purpose purpose) {
+// Of several ranks, only the first prints and writes files.
+bool Reports(const Ranks* ranks) { return ranks == nullptr || ranks->rank() == 0; }
+
+absl::StatusOr<Prepared> ReadInput(const Models& models, const std::vector<OptionSpec>& specs,
+                                   const Invocation& invocation, Purpose purpose,
+                                   const Ranks* ranks) {
   Prepared prepared;
   ASSIGN_OR_RETURN(prepared.options, GatherOptions(models, specs, invocation));
   const Options& options = prepared.options;
   ASSIGN_OR_RETURN(prepared.plan, PlanOf(models, options, purpose));
   ASSIGN_OR_RETURN(const std::string format, options.Choice("format", "text", {"text", "json"}));
   prepared.json = format == "json";
-  if (options.Has("save-trace")) RETURN_IF_ERROR(CheckWritable(options.Text("save-trace")));
-  ASSIGN_OR_RETURN(prepared.search, ReadResources(options));
+  ASSIGN_OR_RETURN(prepared.full, options.Boolean("full", false));
+  if (options.Has("save-trace") && Reports(ranks)) {
+    RETURN_IF_ERROR(CheckWritable(options.Text("save-trace")));
+  }
+  if (options.Has("checkpoint") && ranks != nullptr) {
+    return options.Refuse("checkpoint",
+                          "a search on several MPI ranks cannot be saved; leave out "
+                          "this option or mpirun");
+  }
+  if (options.Has("checkpoint-every") && !options.Has("checkpoint")) {
+    return options.Refuse("checkpoint-every", "needs --checkpoint DIR");
+  }
   return prepared;
+}
+
+// No rank goes on unless all can: a file may be missing on one machine.
+absl::StatusOr<Prepared> Prepare(const Models& models, const std::vector<OptionSpec>& specs,
+                                 const Invocation& invocation, Purpose purpose, Ranks* ranks) {
+  absl::StatusOr<Prepared> prepared = ReadInput(models, specs, invocation, purpose, ranks);
+  RETURN_IF_ERROR(AgreeOnStatus(ranks, prepared.status()));
+  absl::StatusOr<SearchOptions> search = ReadResources(prepared->options, ranks);
+  RETURN_IF_ERROR(AgreeOnStatus(ranks, search.status()));
+  prepared->search = *std::move(search);
+  prepared->search.full = prepared->full;
+  return prepared;
+}
+
+// Null if none was asked for.
+absl::StatusOr<std::unique_ptr<Checkpoint>> OpenCheckpoint(const Prepared& prepared) {
+  const Options& options = prepared.options;
+  if (!options.Has("checkpoint")) return nullptr;
+  CheckpointOptions checkpoint{.folder = options.Text("checkpoint"),
+                               .warn = [](const std::string& text) {
+                                 std::cerr << ProgressLine::Eraser() << "warning: " << text << "\n";
+                               }};
+  if (options.Has("checkpoint-every")) {
+    ASSIGN_OR_RETURN(checkpoint.seconds_between_saves, options.Seconds("checkpoint-every", 0));
+  }
+  return Checkpoint::Open(prepared.plan, prepared.full, std::move(checkpoint));
 }
 
 const Trace* FirstTrace(const CheckResult& result) {
@@ -57,7 +100,11 @@ const Trace* FirstTrace(const CheckResult& result) {
 
 absl::StatusOr<ExitCode> Report(const Prepared& prepared, const CheckResult& result,
                                 const Trace* trace) {
-  std::cout << (prepared.json ? CheckJson(result) : CheckText(result, StandardOutputStyle()));
+  const Ranks* ranks = prepared.search.ranks;
+  if (!Reports(ranks)) return ExitCodeOf(result.verdict());
+  // mpirun gives each rank a terminal, wherever its own output goes.
+  const TextStyle style = ranks != nullptr ? TextStyle{} : StandardOutputStyle();
+  std::cout << (prepared.json ? CheckJson(result) : CheckText(result, style));
   for (const std::string& warning : result.warnings) std::cerr << "warning: " << warning << "\n";
   if (prepared.options.Has("save-trace")) {
     const std::string path = prepared.options.Text("save-trace");
@@ -73,20 +120,20 @@ absl::StatusOr<ExitCode> Report(const Prepared& prepared, const CheckResult& res
 template <class Work>
 absl::StatusOr<CheckResult> WithProgress(SearchOptions search, Work work) {
   ProgressLine progress;
-  progress.Watch(search);
+  if (search.ranks == nullptr) progress.Watch(search);
   return work(search);
 }
 
-absl::StatusOr<ExitCode> Check(Prepared prepared) {
-  ASSIGN_OR_RETURN(prepared.search.full, prepared.options.Boolean("full", false));
+absl::StatusOr<ExitCode> Check(const Prepared& prepared) {
+  ASSIGN_OR_RETURN(const std::unique_ptr<Checkpoint> checkpoint, OpenCheckpoint(prepared));
   ASSIGN_OR_RETURN(const CheckResult result,
                    WithProgress(prepared.search, [&](const SearchOptions& search) {
-                     return RunCheck(prepared.plan, search);
+                     return RunCheck(prepared.plan, search, checkpoint.get());
                    }));
   return Report(prepared, result, FirstTrace(result));
 }
 
-absl::StatusOr<ExitCode> Simulate(Prepared prepared) {
+absl::StatusOr<ExitCode> Simulate(const Prepared& prepared) {
   const Options& options = prepared.options;
   constexpr std::int64_t kHuge = std::numeric_limits<std::int64_t>::max();
   Simulation simulation;
@@ -104,14 +151,16 @@ absl::StatusOr<ExitCode> Simulate(Prepared prepared) {
 }
 
 Command SearchingCommand(Command command, const Models& models, Purpose purpose,
-                         absl::StatusOr<ExitCode> (*run)(Prepared)) {
+                         absl::StatusOr<ExitCode> (*run)(const Prepared&)) {
   command.operand_name = "CHECK.yaml";
   command.most_operands = 1;
   command.options = SearchingOptions(models, command.options);
   command.run = [=, specs =
                         command.options](const Invocation& invocation) -> absl::StatusOr<ExitCode> {
-    ASSIGN_OR_RETURN(Prepared prepared, Prepare(models, specs, invocation, purpose));
-    return run(std::move(prepared));
+    ASSIGN_OR_RETURN(const std::unique_ptr<Ranks> ranks, JoinRanks());
+    ASSIGN_OR_RETURN(const Prepared prepared,
+                     Prepare(models, specs, invocation, purpose, ranks.get()));
+    return run(prepared);
   };
   return command;
 }
@@ -123,11 +172,17 @@ Command CheckCommand(const Models& models) {
       {.name = "check",
        .summary = "Explore every run within the bounds, and show the simplest that goes wrong",
        .options = {{"full", "", "Explore everything, even after every property is violated",
+                    "Search"},
+                   {"checkpoint", "DIR", "Save progress there, and go on from what is there",
+                    "Search"},
+                   {"checkpoint-every", "TIME", "Default: as often as costs about 5% of the time",
                     "Search"}},
        .footer =
+           "'mpirun -n K replicheck check ...' splits the states among K processes.\n"
            "A check file has the options' names as its keys; options override it.\n"
            "Exit codes: 0 everything holds and every goal was reached, 1 not so, 2 bad input,\n"
-           "3 no violation so far, but the search did not finish, 4 an internal error."},
+           "3 no violation so far, but the search did not finish, 4 an internal error.",
+       .runs_on_ranks = true},
       models, Purpose::kExhaustive, Check);
 }
 

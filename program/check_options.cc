@@ -144,6 +144,7 @@ absl::StatusOr<Plan> PlanOf(const Models& models, const Options& options, Purpos
   }
   ASSIGN_OR_RETURN(Plan plan, model->plan(options, purpose));
   plan.model = model->name;
+  plan.revision = model->revision;
   return plan;
 }
 

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "absl/strings/str_split.h"
+#include "program/launch.h"
 #include "text/status.h"
 #include "text/words.h"
 
@@ -98,6 +99,10 @@ absl::StatusOr<ExitCode> Dispatch(const Program& program, int argc, const char* 
                       "'; options go after the command");
     }
     ASSIGN_OR_RETURN(const Invocation invocation, Collect(program.commands[i], *apps[i]));
+    if (ThisLaunch().several && !program.commands[i].runs_on_ranks) {
+      return BadInput("only check can share its work among MPI ranks; run ",
+                      program.commands[i].name, " without mpirun");
+    }
     return program.commands[i].run(invocation);
   }
   const std::vector<std::string> extras = root.remaining(true);
@@ -110,12 +115,16 @@ absl::StatusOr<ExitCode> Dispatch(const Program& program, int argc, const char* 
 }  // namespace
 
 int RunProgram(const Program& program, int argc, const char* const* argv) {
+  const bool speaks = ThisLaunch().rank == 0;
+  if (!speaks) std::cout.setstate(std::ios::failbit);
   absl::StatusOr<ExitCode> outcome;
   try {
     outcome = Dispatch(program, argc, argv);
   } catch (const std::exception& error) {
     outcome = absl::InternalError(error.what());
   }
+  // Rank 0 knows of every verdict and all bad input, and its exit code becomes the launcher's.
+  if (!speaks && (outcome.ok() || absl::IsInvalidArgument(outcome.status()))) return 0;
   if (outcome.ok() && !std::cout.flush()) outcome = BadInput("cannot write to standard output");
   if (outcome.ok()) return static_cast<int>(*outcome);
   const bool internal = absl::IsInternal(outcome.status());

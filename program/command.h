@@ -31,6 +31,8 @@ struct Command {
   std::string footer;  // Examples and exit codes, for --help.
   // An internal error exits with kInternal, and any other error with kBadInput.
   std::function<absl::StatusOr<ExitCode>(const Invocation&)> run;
+  // Whether several MPI ranks can share its work. If not, it is refused under mpirun.
+  bool runs_on_ranks = false;
 };
 
 struct Program {

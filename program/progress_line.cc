@@ -23,6 +23,8 @@ void ProgressLine::Watch(SearchOptions& options) {
   if (isatty(STDERR_FILENO) != 0) options.on_progress = [this](const Progress& p) { Show(p); };
 }
 
+const char* ProgressLine::Eraser() { return isatty(STDERR_FILENO) != 0 ? kClearLine : ""; }
+
 void ProgressLine::Show(const Progress& progress) {
   const auto now = std::chrono::steady_clock::now();
   const double seconds = std::chrono::duration<double>(now - last_time_).count();

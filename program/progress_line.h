@@ -16,6 +16,8 @@ class ProgressLine {
   ProgressLine& operator=(const ProgressLine&) = delete;
 
   void Watch(SearchOptions& options);
+  // What clears the line for another message.
+  static const char* Eraser();
 
  private:
   void Show(const Progress& progress);

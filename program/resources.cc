@@ -4,11 +4,13 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
 #include <limits>
 
+#include "checker/ranks.h"
 #include "text/status.h"
 #include "text/words.h"
 
@@ -60,9 +62,30 @@ std::uint64_t AvailableBytes() {
   return std::min(kib * 1024, CgroupHeadroom());
 }
 
-int AvailableCores() {
+struct Share {
+  int cores = 1;
+  int ranks_on_machine = 1;
+};
+
+// A launcher may bind each rank to cores of its own, several to one socket, or none at all.
+Share ShareOfMachine(Ranks* ranks) {
   cpu_set_t cores;
-  return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
+  if (sched_getaffinity(0, sizeof(cores), &cores) != 0) CPU_ZERO(&cores);
+  if (ranks == nullptr) return {.cores = std::max(CPU_COUNT(&cores), 1)};
+  std::vector<std::uint64_t> own(sizeof(cores) / 8);
+  std::memcpy(own.data(), &cores, sizeof(cores));
+  own.push_back(ranks->machine());
+  int on_machine = 0;
+  int on_cores = 0;
+  for (const std::vector<std::uint64_t>& other : ranks->Gather(own)) {
+    if (other.back() != own.back()) continue;
+    ++on_machine;
+    cpu_set_t common;
+    std::memcpy(&common, other.data(), sizeof(common));
+    CPU_AND(&common, &common, &cores);
+    if (CPU_COUNT(&common) > 0) ++on_cores;
+  }
+  return {std::max(CPU_COUNT(&cores) / std::max(on_cores, 1), 1), on_machine};
 }
 
 }  // namespace
@@ -74,21 +97,25 @@ std::vector<OptionSpec> ResourceOptions() {
       {"time-limit", "TIME", "Stop after this long, such as 90s (default: none)", "Search"}};
 }
 
-absl::StatusOr<SearchOptions> ReadResources(const Options& options) {
-  SearchOptions search;
-  ASSIGN_OR_RETURN(search.threads, options.Integer("threads", AvailableCores(), 1, kMostThreads));
+absl::StatusOr<SearchOptions> ReadResources(const Options& options, Ranks* ranks) {
+  const Share share = ShareOfMachine(ranks);
+  SearchOptions search{.ranks = ranks};
+  ASSIGN_OR_RETURN(search.threads, options.Integer("threads", share.cores, 1, kMostThreads));
 
   const std::uint64_t safe = AvailableBytes() / 10 * 9;
   ASSIGN_OR_RETURN(std::uint64_t memory, options.Bytes("memory", safe));
   if (memory < kMiB) return options.Refuse("memory", "must be at least 1M");
   if (memory > safe) {
-    std::cerr << "warning: less memory is free than --memory asks for; using " << ByteSize(safe)
-              << "\n";
+    if (ranks == nullptr || ranks->rank() == 0) {
+      std::cerr << "warning: less memory is free than --memory asks for; using " << ByteSize(safe)
+                << "\n";
+    }
     memory = safe;
   }
-  // The program itself and each thread's buffers come on top of the store.
-  search.memory_bytes =
-      memory - std::min(memory / 2, (12 + 4 * search.threads) * kMiB + memory / 128);
+  memory /= share.ranks_on_machine;
+  // The program itself and each thread's buffers come on top of the store, and so does MPI.
+  const std::uint64_t mib = ranks == nullptr ? 12 + 4 * search.threads : 32 + 10 * search.threads;
+  search.memory_bytes = memory - std::min(memory / 2, mib * kMiB + memory / 128);
 
   ASSIGN_OR_RETURN(const double seconds, options.Seconds("time-limit", 0));
   if (seconds > 0) {

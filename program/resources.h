@@ -15,8 +15,9 @@ namespace replicheck {
 // --threads, --memory and --time-limit.
 std::vector<OptionSpec> ResourceOptions();
 
-// Starts the clock, and turns SIGINT and SIGTERM into a request to stop.
-absl::StatusOr<SearchOptions> ReadResources(const Options& options);
+// Starts the clock, and turns SIGINT and SIGTERM into a request to stop. All of `ranks` must call
+// it, and those on one machine divide its cores and memory among them.
+absl::StatusOr<SearchOptions> ReadResources(const Options& options, Ranks* ranks = nullptr);
 
 std::uint64_t PeakMemoryBytes();
 

@@ -3,7 +3,12 @@
 #include <algorithm>
 #include <map>
 
+#include "absl/strings/str_format.h"
+#include "checker/checksum.h"
 #include "checker/level_search.h"
+#include "checker/sharing.h"
+#include "program/checkpoint.h"
+#include "program/plan_identity.h"
 #include "program/resources.h"
 #include "text/status.h"
 #include "text/words.h"
@@ -46,6 +51,10 @@ class ResultBuilder {
 
   absl::Status AddSearch(const Task& task, const SearchResult& search) {
     result_.states += search.states;
+    result_.bytes_exchanged += search.bytes_exchanged;
+    std::vector<std::uint64_t>& shares = result_.states_on_rank;
+    shares.resize(std::max(shares.size(), search.states_on_rank.size()));
+    std::ranges::transform(search.states_on_rank, shares, shares.begin(), std::plus{});
     result_.depth = std::max(result_.depth, search.depth);
     result_.explored_everything &= search.explored_everything;
     if (result_.stopped_by.empty()) result_.stopped_by = StopText(search.stopped);
@@ -97,6 +106,39 @@ class ResultBuilder {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
+// Every rank gives the same answer.
+absl::Status CheckRanksCanShare(const Plan& plan, const SearchOptions& options) {
+  Checksum sum;
+  for (const Setting& setting : IdentityOf(plan, options.full)) {
+    sum.Add(absl::StrCat(setting.name, "=", setting.value, "\n"));
+  }
+  sum.Add(plan.revision);
+  sum.Add(FingerprintOf(plan));
+  const std::vector<std::uint64_t> sums = FromEachRank(options.ranks, sum.value());
+  for (std::size_t rank = 1; rank < sums.size(); ++rank) {
+    if (sums[rank] == sums[0]) continue;
+    return BadInput("rank ", rank, " has other settings or another model than rank 0; every ",
+                    "machine needs the same replicheck, options and files");
+  }
+  for (const auto& task : plan.tasks) {
+    for (const PropertyInfo& info : task->properties()) {
+      if (info.kind != PropertyKind::kSettles) continue;
+      return BadInput(Printable(info.name), " is a liveness property, which needs all states in ",
+                      "one process; check it without mpirun");
+    }
+  }
+  return absl::OkStatus();
+}
+
+std::string RanksNote(const CheckResult& result) {
+  const auto [least, most] = std::ranges::minmax(result.states_on_rank);
+  return absl::StrFormat(
+      "%s held %s to %s each, and exchanged %s: %.1f bytes for each state.",
+      Counted(result.states_on_rank.size(), "MPI rank"), WithCommas(least), Counted(most, "state"),
+      ByteSize(result.bytes_exchanged),
+      static_cast<double>(result.bytes_exchanged) / std::max<double>(result.states, 1));
+}
+
 struct Sampled {
   std::map<int, std::uint64_t> first_hit;  // For each property that was hit, the run's index.
   std::uint64_t runs = 0;
@@ -138,14 +180,24 @@ Sampled Sample(const Task& task, const Simulation& simulation, const SearchOptio
 
 }  // namespace
 
-absl::StatusOr<CheckResult> RunCheck(const Plan& plan, const SearchOptions& options) {
+absl::StatusOr<CheckResult> RunCheck(const Plan& plan, const SearchOptions& options,
+                                     Checkpoint* checkpoint) {
+  if (options.ranks != nullptr) RETURN_IF_ERROR(CheckRanksCanShare(plan, options));
   ResultBuilder builder(plan);
   builder.result().explored_everything = true;
-  for (const auto& task : plan.tasks) {
-    ASSIGN_OR_RETURN(const SearchResult search, Search(*task, options));
-    RETURN_IF_ERROR(builder.AddSearch(*task, search));
+  for (std::size_t i = 0; i < plan.tasks.size(); ++i) {
+    const auto archive = checkpoint != nullptr ? checkpoint->ArchiveOf(i) : nullptr;
+    ASSIGN_OR_RETURN(const SearchResult search, Search(*plan.tasks[i], options, archive.get()));
+    RETURN_IF_ERROR(builder.AddSearch(*plan.tasks[i], search));
   }
-  return std::move(builder).Finish();
+  CheckResult result = std::move(builder).Finish();
+  if (checkpoint != nullptr)
+    std::ranges::move(checkpoint->Notes(), std::back_inserter(result.notes));
+  if (options.ranks != nullptr) {
+    result.peak_memory_bytes = SumOverRanks(options.ranks, result.peak_memory_bytes);
+    result.notes.push_back(RanksNote(result));
+  }
+  return result;
 }
 
 absl::StatusOr<CheckResult> RunSimulation(const Plan& plan, const Simulation& simulation,

@@ -12,7 +12,11 @@
 
 namespace replicheck {
 
-absl::StatusOr<CheckResult> RunCheck(const Plan& plan, const SearchOptions& options);
+class Checkpoint;
+
+// `checkpoint` must have been opened for this plan.
+absl::StatusOr<CheckResult> RunCheck(const Plan& plan, const SearchOptions& options,
+                                     Checkpoint* checkpoint = nullptr);
 
 struct Simulation {
   std::uint64_t seed = 1;

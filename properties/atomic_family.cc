@@ -25,6 +25,7 @@ absl::StatusOr<Plan> PlanAtomic(const Options& options, Purpose purpose) {
                          {"log-size", absl::StrCat(config.log_size)},
                          {"writes", absl::StrCat(config.writes)},
                          {"max-epoch", absl::StrCat(config.max_epoch)}},
+            .search_settings = {{"symmetry", config.symmetry ? "on" : "off"}},
             .bounds = absl::StrCat(Counted(config.replicas, "replica"), ", logs of ",
                                    Counted(config.log_size, "record"), ", ",
                                    Counted(config.writes, "write"), " and epochs 0 to ",

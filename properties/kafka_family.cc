@@ -157,6 +157,10 @@ absl::StatusOr<Plan> PlanKafka(const Options& options, Purpose purpose) {
   ASSIGN_OR_RETURN(const std::vector<Question> asked, ReadQuestions(options, config));
 
   Plan plan{.bounds = BoundsText(config)};
+  plan.search_settings.push_back({"symmetry", wanted.symmetry ? "on" : "off"});
+  for (const auto& [name, field] : ReductionNames()) {
+    if (!(wanted.*field)) plan.search_settings.push_back({"reduction", name + "=off"});
+  }
   Config with_all_clients = config;
   for (const Question& question : asked) {
     Config own = config;

@@ -47,22 +47,27 @@ Json PropertyJson(const PropertyResult& property) {
 Json ResultJson(const CheckResult& result) {
   Json actions = Json::object();
   for (const ActionCount& count : result.actions) actions[count.action] = count.fired;
-  return {{"schema", kCheckSchema},
-          {"verdict", VerdictName(result.verdict())},
-          {"states", result.states},
-          {"transitions", result.transitions},
-          {"depth", result.depth},
-          {"seconds", std::round(result.seconds * 1000) / 1000},
-          {"peak_memory_bytes", result.peak_memory_bytes},
-          {"explored_everything", result.explored_everything},
-          {"stopped_by", result.stopped_by.empty() ? Json() : Json(result.stopped_by)},
-          {"model", result.model},
-          {"bounds", result.bounds},
-          {"settings", ArrayOf(result.settings, SettingJson)},
-          {"actions", actions},
-          {"warnings", result.warnings},
-          {"notes", result.notes},
-          {"properties", ArrayOf(result.properties, PropertyJson)}};
+  Json json = {{"schema", kCheckSchema},
+               {"verdict", VerdictName(result.verdict())},
+               {"states", result.states},
+               {"transitions", result.transitions},
+               {"depth", result.depth},
+               {"seconds", std::round(result.seconds * 1000) / 1000},
+               {"peak_memory_bytes", result.peak_memory_bytes},
+               {"explored_everything", result.explored_everything},
+               {"stopped_by", result.stopped_by.empty() ? Json() : Json(result.stopped_by)},
+               {"model", result.model},
+               {"bounds", result.bounds},
+               {"settings", ArrayOf(result.settings, SettingJson)},
+               {"actions", actions},
+               {"warnings", result.warnings},
+               {"notes", result.notes},
+               {"properties", ArrayOf(result.properties, PropertyJson)}};
+  if (!result.states_on_rank.empty()) {
+    json["states_on_rank"] = result.states_on_rank;
+    json["bytes_exchanged"] = result.bytes_exchanged;
+  }
+  return json;
 }
 
 }  // namespace

@@ -42,6 +42,8 @@ struct CheckResult {
   int depth = 0;
   double seconds = 0;
   std::uint64_t peak_memory_bytes = 0;
+  std::vector<std::uint64_t> states_on_rank;  // Empty, unless several MPI ranks have searched.
+  std::uint64_t bytes_exchanged = 0;
   bool explored_everything = false;
   std::string stopped_by;  // Why the search was cut short, such as "the time limit"; or empty.
   std::vector<ActionCount> actions;

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace replicheck {
+
+// Notices accidents, not forgeries. Checkpoints store its values, so it must never change. Each
+// step can be undone, so a change within one word always changes the value.
+class Checksum {
+ public:
+  void Add(std::uint64_t word) {
+    value_ = (value_ ^ word) * 0xD6E8FEB86659FD93;
+    value_ ^= value_ >> 29;
+  }
+  // Pieces sum like the whole if all but the last are whole words.
+  void Add(std::string_view bytes);
+
+  std::uint64_t value() const { return value_; }
+
+ private:
+  std::uint64_t value_ = 0x243F6A8885A308D3;
+};
+
+}  // namespace replicheck

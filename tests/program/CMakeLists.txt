@@ -1,0 +1,1 @@
+replicheck_tests(program DEPENDS replicheck_program replicheck_properties replicheck_test_support)
