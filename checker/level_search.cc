@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <span>
 #include <thread>
 
@@ -14,6 +15,7 @@ namespace {
 
 // Below this many states for each, a thread costs more than it saves.
 constexpr std::uint64_t kStatesPerThread = 256;
+constexpr std::uint32_t kHintsAtOnce = 32;
 constexpr std::size_t kRecordsPerPiece = 8192;  // Of what other ranks have sent, for one thread.
 
 void KeepLeast(std::map<int, Key>& hits, int property, const Key& key) {
@@ -40,6 +42,7 @@ struct LevelSearch::Worker {
   StateStore::Writer writer;
   std::unique_ptr<Outbox> outbox;
   std::vector<std::uint64_t> keys;
+  std::vector<std::uint8_t> hints;
   std::map<int, Key> hits;
 };
 
@@ -64,7 +67,7 @@ LevelSearch::LevelSearch(const StateSpace& space, const SearchOptions& options, 
   for (const Key& key : space.FirstKeys()) {
     const std::uint64_t hash = HashKey(key.data(), store_.key_words());
     if (ranks != nullptr && RankOf(hash, ranks->size()) != ranks->rank()) continue;
-    workers_[0]->writer.Add(key.data(), 1, 0);
+    workers_[0]->writer.Add(key.data(), 0);
   }
   workers_[0]->writer.Flush();
   cursor_.fired = fired();
@@ -119,11 +122,17 @@ void LevelSearch::ExpandRange(Worker& worker, const StateStore::Range& range, Pr
     const std::uint64_t* batch = &worker.keys[from * words];
     const int count = std::min<int>(kBatchStates, range.count - from);
     const Expansion& expansion = worker.expander->Expand(batch, count, test, false);
+    // A loop over each state's few successors would be mispredicted at every end.
+    const std::uint32_t total = expansion.starts[count];
+    worker.hints.resize(std::max<std::size_t>(worker.hints.size(), total + kHintsAtOnce));
     for (int i = 0; i < count; ++i) {
-      sink.Add(expansion.keys.data() + expansion.starts[i] * words,
-               expansion.starts[i + 1] - expansion.starts[i],
-               HintOf(HashKey(batch + i * words, words)));
+      const std::uint8_t hint = HintOf(HashKey(batch + i * words, words));
+      std::uint32_t at = expansion.starts[i];
+      do {
+        std::memset(&worker.hints[at], hint, kHintsAtOnce);
+      } while ((at += kHintsAtOnce) < expansion.starts[i + 1]);
     }
+    sink.Add(expansion.keys.data(), total, worker.hints.data());
     for (PropertyMask rest = test; rest != 0; rest &= rest - 1) {
       const int property = std::countr_zero(rest);
       for (std::uint64_t hits = expansion.hits[property]; hits != 0; hits &= hits - 1) {

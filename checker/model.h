@@ -56,7 +56,15 @@ class Steps {
     return added.state;
   }
 
-  Action& last_action() { return storage_[count_ - 1].action; }
+  Transition<State, Action>& last() { return storage_[count_ - 1]; }
+
+  // Repeats the last step, and returns the earlier of the two. It is valid until the next Add.
+  Transition<State, Action>& InsertBeforeLast() {
+    if (count_ == capacity_) [[unlikely]]
+      Grow();
+    storage_[count_] = storage_[count_ - 1];
+    return storage_[count_++ - 1];
+  }
   void DropLast() { --count_; }
   std::span<Transition<State, Action>> all() { return {storage_.data(), count_}; }
 

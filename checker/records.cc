@@ -23,7 +23,7 @@ void AddRecords(std::string_view records, int key_bytes, StateStore::Writer& wri
   for (; !records.empty(); records.remove_prefix(key_bytes)) {
     std::memcpy(key.data(), records.data(), key_bytes);
     key[0] &= ~kHintMask;
-    writer.Add(key.data(), 1, records.front());
+    writer.Add(key.data(), records.front());
   }
 }
 

@@ -17,17 +17,17 @@ int RankOf(std::uint64_t hash, int ranks) {
 Outbox::Outbox(const Ranks& ranks, int key_bytes, StateStore::Writer& own)
     : rank_(ranks.rank()), key_bytes_(key_bytes), own_(own), records_(ranks.size()) {}
 
-void Outbox::Add(const std::uint64_t* keys, std::size_t count, std::uint8_t hint) {
+void Outbox::Add(const std::uint64_t* keys, std::size_t count, const std::uint8_t* hints) {
   const int words = (key_bytes_ + 7) / 8;
-  for (; count > 0; --count, keys += words) {
+  for (; count > 0; --count, keys += words, ++hints) {
     const int owner = RankOf(HashKey(keys, words), static_cast<int>(records_.size()));
     if (owner == rank_) {
-      own_.Add(keys, 1, hint);
+      own_.Add(keys, *hints);
       continue;
     }
     std::string& records = records_[owner];
     AppendRecord(keys, key_bytes_, records);
-    records[records.size() - key_bytes_] = static_cast<char>(hint);
+    records[records.size() - key_bytes_] = static_cast<char>(*hints);
     bytes_ += key_bytes_;
   }
 }

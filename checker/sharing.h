@@ -21,7 +21,7 @@ class Outbox {
  public:
   Outbox(const Ranks& ranks, int key_bytes, StateStore::Writer& own);
 
-  void Add(const std::uint64_t* keys, std::size_t count, std::uint8_t hint);
+  void Add(const std::uint64_t* keys, std::size_t count, const std::uint8_t* hints);
   // Whether it is time for an exchange.
   bool full() const { return bytes_ >= kFullBytes; }
   // Moves the records to the parcel for each rank, and returns their size.

@@ -28,15 +28,17 @@ StateStore::Writer::Writer(StateStore& store)
       counts_(store.parts_.size()) {}
 
 template <int kWords>
-void StateStore::Writer::AddWith(const std::uint64_t* keys, std::size_t count, std::uint8_t hint) {
+void StateStore::Writer::AddWith(const std::uint64_t* keys, std::size_t count,
+                                 const std::uint8_t* hints) {
   const int words = kWords != 0 ? kWords : store_.key_words_;
   for (; count > 0; --count, keys += words) {
     const std::uint64_t hash = HashKey(keys, words);
     const int shard = store_.ShardOfHint(HintOf(hash));
+
     const int before = counts_[shard]++;
     std::uint64_t* entry = &entries_[(shard * kMostEntries + before) * (words + 1)];
     entry[0] = hash;
-    entry[1] = keys[0] | hint;
+    entry[1] = keys[0] | *hints++;
     for (int i = 1; i < words; ++i) entry[i + 1] = keys[i];
     if (before + 1 >= kBatchEntries) [[unlikely]] {
       if ((before + 1) % 16 == 0) FlushShard(shard, before + 1 == kMostEntries);
@@ -44,8 +46,9 @@ void StateStore::Writer::AddWith(const std::uint64_t* keys, std::size_t count, s
   }
 }
 
-void StateStore::Writer::Add(const std::uint64_t* keys, std::size_t count, std::uint8_t hint) {
-  WithKeyWords(store_.key_words_, [&](auto words) { AddWith<words>(keys, count, hint); });
+void StateStore::Writer::Add(const std::uint64_t* keys, std::size_t count,
+                             const std::uint8_t* hints) {
+  WithKeyWords(store_.key_words_, [&](auto words) { AddWith<words>(keys, count, hints); });
 }
 
 void StateStore::Writer::FlushShard(int shard, bool wait) {

@@ -42,12 +42,13 @@ class StateStore {
    public:
     explicit Writer(StateStore& store);
     // Adds `count` keys, which follow each other, to the open level.
-    void Add(const std::uint64_t* keys, std::size_t count, std::uint8_t hint);
+    void Add(const std::uint64_t* keys, std::size_t count, const std::uint8_t* hints);
+    void Add(const std::uint64_t* key, std::uint8_t hint) { Add(key, 1, &hint); }
     void Flush();
 
    private:
     template <int kWords>
-    void AddWith(const std::uint64_t* keys, std::size_t count, std::uint8_t hint);
+    void AddWith(const std::uint64_t* keys, std::size_t count, const std::uint8_t* hints);
     void FlushShard(int shard, bool wait);
 
     StateStore& store_;

@@ -49,7 +49,10 @@ std::string ReleasesWith(const kafka::RuleInfo& rule) {
   return absl::StrCat(
       with.front().Name(),
       with.back() == kafka::Releases().back() ? " and later" : " to " + with.back().Name(),
-      rule.only_in ? ", " + MetadataName(*rule.only_in) : "");
+      rule.except ? " but not " + rule.except->Name() : "",
+      rule.suspected_race ? ", kraft"
+      : rule.only_in      ? ", " + MetadataName(*rule.only_in)
+                          : "");
 }
 
 absl::StatusOr<ExitCode> ListRules(const Invocation& invocation) {

@@ -1,10 +1,12 @@
 #include "cluster/stage.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "cluster/lag_plan.h"
 #include "cluster/requests.h"
 #include "text/status.h"
+#include "text/words.h"
 
 namespace replicheck::cluster {
 namespace {
@@ -28,7 +30,7 @@ Stage::Stage(Cluster& cluster, const Script& script)
       script_(script),
       clients_(cluster, script.config),
       isr_(cluster, liberties_),
-      fetches_(cluster, isr_, script.config, LagTimeFor(script)) {}
+      fetches_(cluster, isr_, script.config, LagTimeFor(script), liberties_) {}
 
 absl::Status Stage::SetUp() {
   const kafka::Config& config = script_.config;
@@ -57,6 +59,17 @@ absl::Status Stage::Play(std::size_t index) {
   if (MakesNewVersion(step)) version_ends_.push_back(metadata_end);
   RETURN_IF_ERROR(isr_.PassForgotten(step.after));
   return InformLeaders(step.after);
+}
+
+std::vector<std::string> Stage::TakeLiberties() {
+  for (const int id : cluster_.broker_ids()) {
+    const int total = cluster_.broker(id).controller_link->repeated_heartbeats();
+    const int repeated = total - std::exchange(heartbeats_noted_[id], total);
+    if (repeated == 0) continue;
+    liberties_.push_back(absl::StrCat("the proxy repeated broker ", id, "'s last heartbeat ",
+                                      Counted(repeated, "time")));
+  }
+  return std::exchange(liberties_, {});
 }
 
 absl::Status Stage::PrepareTimers(std::size_t index) {

@@ -33,7 +33,7 @@ class Stage {
 
   Picture Observe();
   // Since the last call: the messages that the proxies made up or changed.
-  std::vector<std::string> TakeLiberties() { return std::exchange(liberties_, {}); }
+  std::vector<std::string> TakeLiberties();
 
  private:
   absl::Status PrepareTimers(std::size_t index);
@@ -56,6 +56,7 @@ class Stage {
   // log at which the next begins.
   std::vector<std::int64_t> version_ends_;
   std::map<int, std::size_t> version_taken_;  // By broker.
+  std::map<int, int> heartbeats_noted_;       // By broker.
 };
 
 }  // namespace replicheck::cluster

@@ -17,6 +17,8 @@ std::string WhyNotStageable(const kafka::Config& config, const ScriptStep& step)
       return config.idempotence && !config.outbox ? "an idempotent producer's retry" : "";
     case kafka::Kind::kRead:
       return step.before.broker(step.action.broker).leads() ? "" : "a read from a follower";
+    case kafka::Kind::kFetch:
+      return step.action.outcome == kafka::Outcome::kAnswerDelayed ? "a delayed fetch answer" : "";
     case kafka::Kind::kListOffsets:
       return "a consumer's question for the latest offset";
     case kafka::Kind::kProcess:

@@ -5,6 +5,14 @@
 
 namespace replicheck::cluster {
 
+bool IgnoresRecords(const ScriptStep& fetch) {
+  const kafka::Action& action = fetch.action;
+  const kafka::Broker& follower = fetch.before.broker(action.broker);
+  return action.outcome == kafka::Outcome::kPlain && action.number == 0 &&
+         fetch.after.broker(action.broker).hw == follower.hw &&
+         fetch.before.broker(action.other).log.leo() > follower.log.leo();
+}
+
 Mailbox& StagedFetches::Between(int follower, int leader) {
   return cluster_.broker(leader).replication_link->FetchFrom(follower);
 }
@@ -64,11 +72,15 @@ absl::Status StagedFetches::Fetch(const ScriptStep& step) {
   const kafka::Action& action = step.action;
   ASSIGN_OR_RETURN(const Request request, TakeRequest(step.before, action.broker));
   ASSIGN_OR_RETURN(const FetchAnswer answer, ForwardInStep(request, step));
-  if (action.outcome == kafka::Outcome::kAnswerLost) {
+  if (action.outcome == kafka::Outcome::kAnswerLost || IgnoresRecords(step)) {
     request.Drop();
   } else {
     const int end = step.before.broker(action.broker).log.leo() + action.number;
-    request.Answer(answer.EndingAt(config_.RealOffset(end)));
+    const std::string cut = answer.EndingAt(config_.RealOffset(end));
+    if (cut.size() < answer.frame.size()) {
+      liberties_.push_back("the proxy cut the answer short, as a size limit would");
+    }
+    request.Answer(cut);
   }
   return cluster_.Await(
       absl::StrCat("broker ", action.broker, " to use the answer and fetch again"),

@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "cluster/cluster.h"
 #include "cluster/script.h"
@@ -12,11 +13,16 @@
 
 namespace replicheck::cluster {
 
+// Whether the follower learns nothing from this fetch, though the leader has records for it. The
+// answer is then dropped, which needs less of the network than emptying it.
+bool IgnoresRecords(const ScriptStep& fetch);
+
 class StagedFetches {
  public:
+  // Each answer that is cut short is noted in `liberties`.
   StagedFetches(Cluster& cluster, StagedIsr& isr, const kafka::Config& config,
-                absl::Duration lag_time)
-      : cluster_(cluster), isr_(isr), config_(config), lag_time_(lag_time) {}
+                absl::Duration lag_time, std::vector<std::string>& liberties)
+      : cluster_(cluster), isr_(isr), config_(config), lag_time_(lag_time), liberties_(liberties) {}
 
   absl::Status Fetch(const ScriptStep& step);
   // Call before a follower stops: keeps its last request for LateFetch.
@@ -50,6 +56,7 @@ class StagedFetches {
   StagedIsr& isr_;
   const kafka::Config& config_;
   const absl::Duration lag_time_;
+  std::vector<std::string>& liberties_;
   std::map<int, Request> last_requests_;
   std::map<std::pair<int, int>, Timer> timers_;  // By leader and follower.
 };

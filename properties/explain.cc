@@ -24,16 +24,16 @@ std::string HowItLeft(const KafkaRun& run, RecordId record, BrokerId id) {
                 " at step ", step);
 }
 
-std::string HowItWasElected(const KafkaRun& run, BrokerId id) {
+std::string HowItWasElected(const Config& config, const KafkaRun& run, BrokerId id) {
   const int step =
       LastStepMaking(run, [&](const State& state) { return state.controller.leader == id; });
   if (step == 0) return "The controller never took the leadership away from it.";
   const Controller& before = run.states[step - 1].controller;
-  const char* why = before.isr.contains(id)   ? "it was in the ISR, and no election compares logs"
-                    : before.elr.contains(id) ? "it was in the ELR, and no election compares logs"
-                    : before.last_known_leader == id
+  const char* why = before.isr.contains(id) ? "it was in the ISR, and no election compares logs"
+                    : ElectedAsLastKnownLeader(config, run.states[step - 1], run.states[step])
                         ? "it was the last known leader, which needs no unclean election"
-                        : "unclean election lets any running broker lead";
+                    : before.elr.contains(id) ? "it was in the ELR, and no election compares logs"
+                                              : "unclean election lets any running broker lead";
   return StrCat("It was elected at step ", step, " because ", why, ".");
 }
 
@@ -117,7 +117,7 @@ void ExplainLoss(const Config& config, const KafkaRun& run, RecordSet lost, Brok
     trace.conclusion.push_back(sentence);
   }
   if (end.controller.leader != broker) return;
-  trace.conclusion.back() += " " + HowItWasElected(run, broker);
+  trace.conclusion.back() += " " + HowItWasElected(config, run, broker);
   BrokerSet holders;
   for (const BrokerId id : config.brokers()) {
     if (!(end.broker(id).log.records() & lost).empty()) holders.insert(id);
@@ -152,8 +152,15 @@ void AddCaveats(const Config& config, const KafkaProperty& property, const Kafka
                                      " needs a message that is delayed for a long time. "
                                      "--late-messages off leaves such messages out."));
     }
-    if (config.kraft() && action.kind == Kind::kRestart &&
-        !run.states[i].controller.fenced.contains(action.broker)) {
+    if (action.kind != Kind::kRestart || run.states[i].controller.fenced.contains(action.broker))
+      continue;
+    if (!config.kraft()) {
+      trace.caveats.push_back(
+          StrCat("Step ", i + 1,
+                 " needs a restart that the controller misses (KAFKA-1120, fixed in 2.2). The "
+                 "broker then gets its role back only when the controller fails over or the "
+                 "partition changes. --rule bounce_detection=on leaves that out."));
+    } else {
       trace.caveats.push_back(StrCat("Step ", i + 1,
                                      " needs narrow timing: the broker registers after its old "
                                      "lease has lapsed, but before the "

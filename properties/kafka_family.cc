@@ -21,7 +21,8 @@ const std::map<std::string, bool Reductions::*>& ReductionNames() {
       {"dead-fields", &Reductions::dead_fields},
       {"epoch-ranks", &Reductions::epoch_ranks},
       {"epoch-order", &Reductions::epoch_order},
-      {"late-fetches", &Reductions::late_fetches}};
+      {"late-fetches", &Reductions::late_fetches},
+      {"lesser-faults", &Reductions::lesser_faults}};
   return names;
 }
 
@@ -235,8 +236,8 @@ ModelFamily KafkaFamily() {
       {{"goal", "NAME", "Show the simplest run that reaches a built-in goal", group, true},
        {"lose", "N,N...", "Look only for a run that loses just these, such as 14,15", group},
        {"reduction", "NAME=on|off",
-        "dead-fields, epoch-ranks, epoch-order, late-fetches or all (default: on)", "Search",
-        true}});
+        "dead-fields, epoch-ranks, epoch-order, late-fetches, lesser-faults or all (default: on)",
+        "Search", true}});
   return family;
 }
 

@@ -2,6 +2,7 @@
 # What the tasks share. All that it prints goes to standard error.
 set -euo pipefail
 ROOT=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
+VENV=$ROOT/build/venv
 
 BUILD_PACKAGES=(g++ cmake ninja-build pkg-config libabsl-dev libboost-dev libboost-graph-dev
   libcli11-dev nlohmann-json3-dev libyaml-cpp-dev tao-pegtl-dev librdkafka-dev libopenmpi-dev
@@ -22,6 +23,15 @@ need_packages() {
   "${as_root[@]}" apt-get -qq update >&2
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get -qq -o DPkg::Lock::Timeout=120 install --no-install-recommends "${missing[@]}" </dev/null >&2
+}
+
+# need_python_package NAME VERSION: installs it in $VENV.
+need_python_package() {
+  [[ ! -d $(echo "$VENV"/lib/python*/site-packages/"$1-$2".dist-info) ]] || return 0
+  need_packages python3-venv
+  echo "Installing $1 in $VENV" >&2
+  [[ -x $VENV/bin/pip ]] || /usr/bin/python3 -m venv "$VENV"
+  "$VENV/bin/pip" install --quiet "$1==$2"
 }
 
 # configure PRESET [CMAKE-OPTION…]

@@ -6,7 +6,7 @@ cd "$ROOT"
 
 SCENARIOS=(offset-14-15 unclean-election last-replica-standing last-known-leader)
 CONTROLS=(offset-14-15-acks-all wrong-rule)
-RACES=(race-a race-a-shortest race-b race-b-shortest)
+RACES=(race-a race-a-shortest race-b race-b-shortest race-c)
 RANDOM_RUNS=(seed-{1..20})
 
 usage() {
@@ -90,6 +90,7 @@ prepare() {
     race-a | race-b) schedule "$1" ;;
     race-a-shortest) find_loss --leader-moves 3 --rule metadata_clears_pending_isr=off ;;
     race-b-shortest) find_loss --isolations 2 --rule keep_positions_on_skipped_epoch=off ;;
+    race-c) search check examples/history/race-c-late-fetch-while-fenced.yaml ;;
     seed-*)
       random_run "${1#seed-}"
       expected='^confirmed .* for (3[0-9]|40) steps'

@@ -13,3 +13,5 @@ late-messages: off
 rule:
   bounce_detection: on
   halt_on_truncation: off
+  skip_same_leader: off
+  fetch_fencing: on

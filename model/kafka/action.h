@@ -51,10 +51,12 @@ enum class Outcome : std::uint8_t {
   kRefused,
   kNeeded,  // A resend of a message that would otherwise never arrive, or a shrink of a stuck
             // follower.
+  kAnswerDelayed,
 };
 
-inline constexpr std::array kOutcomeNames = {
-    "plain", "request-lost", "answer-lost", "diverged", "out-of-range", "refused", "needed"};
+inline constexpr std::array kOutcomeNames = {"plain",    "request-lost",  "answer-lost",
+                                             "diverged", "out-of-range",  "refused",
+                                             "needed",   "answer-delayed"};
 
 struct Action {
   bool operator==(const Action&) const = default;

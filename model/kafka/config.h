@@ -34,15 +34,16 @@ struct Reductions {
   bool epoch_ranks = false;
   bool epoch_order = false;
   bool late_fetches = false;
+  bool lesser_faults = false;
 };
 
-// What the properties of a search read beyond logs, HWs, the controller and the history sets.
-// Reductions keep these intact.
+// What the properties of a search read beyond logs, the leader's HW, the controller and the history
+// sets. Reductions keep these intact.
 struct Observed {
   Observed operator|(const Observed& other) const {
-    return {epoch_numbers || other.epoch_numbers, record_epochs || other.record_epochs,
+    return {epoch_numbers || other.epoch_numbers,   record_epochs || other.record_epochs,
             record_offsets || other.record_offsets, record_order || other.record_order,
-            broker_views || other.broker_views};
+            broker_views || other.broker_views,     follower_hws || other.follower_hws};
   }
 
   bool epoch_numbers = false;   // Epochs as numbers, not only in their order.
@@ -51,6 +52,7 @@ struct Observed {
   bool record_order = false;    // Which message a record holds.
   // A broker's role, leader, epoch, ISR and positions, or its `flushed`.
   bool broker_views = false;
+  bool follower_hws = false;  // Other than to ask whether logs differ below them.
 };
 
 struct Config {
@@ -74,6 +76,10 @@ struct Config {
 
   bool leaves_late_messages() const {
     return late_messages && (!reductions.late_fetches || rules.late_fetch_while_fenced);
+  }
+
+  bool delays_fetch_answers() const {
+    return late_messages && rules.truncate_in_fetch && !rules.drop_stale_fetch_answer;
   }
 
   int limit(Fault kind) const { return fault_limits[static_cast<int>(kind)]; }

@@ -16,7 +16,8 @@ absl::StatusOr<std::map<std::string, bool>> ReadRuleOverrides(const Options& opt
     if (!value.text.starts_with("reject_future_batches")) continue;
     return RefuseOption(
         "rule", value,
-        "this rule would change nothing, as the model builds a fetch answer in one step");
+        "this rule would change nothing, as the model builds a fetch answer in one step; "
+        "drop_stale_fetch_answer is the other half of that fix");
   }
   std::vector<std::string> names;
   for (const RuleInfo& rule : RuleTable()) names.push_back(rule.name);

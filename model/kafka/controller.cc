@@ -44,27 +44,26 @@ void PublishIfChanged(const Config& config, State& state, const Controller& old)
   Publish(config, state, old);
 }
 
-// `state.controller` has been changed from `old`, and may need a leader.
-void AddElections(const Config& config, const State& state, const Controller& old, Action action,
-                  KafkaSteps& steps) {
-  const Controller& now = state.controller;
+// The last step has changed the controller from `old`, which may now need a leader.
+void HoldElection(const Config& config, const Controller& old, KafkaSteps& steps) {
+  Controller& now = steps.last().state.controller;
   const bool reconsidered = now.isr != old.isr || now.elr != old.elr || now.leader != old.leader ||
                             !now.fenced.includes(old.fenced);
-  const Candidates candidates =
+  Candidates candidates =
       now.leader == kNobody && reconsidered ? CandidatesIn(config, now) : Candidates{};
+  if (candidates.brokers.empty()) {
+    if (config.rules.last_known_leader && now.leader == kNobody && old.leader != kNobody) {
+      now.last_known_leader = old.leader;
+    }
+    PublishIfChanged(config, steps.last().state, old);
+  }
   for (const BrokerId winner : candidates.brokers) {
+    candidates.brokers.erase(winner);
+    auto& [next, action] = candidates.brokers.empty() ? steps.last() : steps.InsertBeforeLast();
     action.other = winner;
-    State& next = steps.Add(action, state);
     Elect(config, next.controller, winner, candidates.unclean);
     PublishIfChanged(config, next, old);
   }
-  if (!candidates.brokers.empty()) return;
-  State& next = steps.Add(action, state);
-  if (config.rules.last_known_leader && next.controller.leader == kNobody &&
-      old.leader != kNobody) {
-    next.controller.last_known_leader = old.leader;
-  }
-  PublishIfChanged(config, next, old);
 }
 
 void RemoveFromIsr(const Config& config, Controller& controller, BrokerId id) {
@@ -128,16 +127,17 @@ void ChangeIsr(const Config& config, State& state, BrokerSet isr) {
   }
 }
 
-void AddFencing(const Config& config, const State& state, Action action, KafkaSteps& steps) {
-  State next = state;
-  next.controller.fenced.insert(action.broker);
-  RemoveFromIsr(config, next.controller, action.broker);
-  AddElections(config, next, state.controller, action, steps);
+void Fence(const Config& config, BrokerId id, KafkaSteps& steps) {
+  Controller& controller = steps.last().state.controller;
+  const Controller old = controller;
+  controller.fenced.insert(id);
+  RemoveFromIsr(config, controller, id);
+  HoldElection(config, old, steps);
 }
 
 // ClusterControlManager.registerBroker. The broker is running, and still knows how it stopped.
-void AddRegistration(const Config& config, State state, Action action, KafkaSteps& steps) {
-  const BrokerId id = action.broker;
+void Register(const Config& config, BrokerId id, KafkaSteps& steps) {
+  State& state = steps.last().state;
   const Controller old = state.controller;
   Controller& controller = state.controller;
   if (config.rules.unclean_restart_detection && !state.broker(id).stopped_cleanly) {
@@ -152,7 +152,7 @@ void AddRegistration(const Config& config, State state, Action action, KafkaStep
   }
   // In KRaft a broker that was fenced stays so until it has caught up with the metadata.
   if (!config.kraft() || !controller.fenced.contains(id)) Unfence(config, state, id);
-  AddElections(config, state, old, action, steps);
+  HoldElection(config, old, steps);
 }
 
 void AddControllerSteps(const Config& config, const State& state, KafkaSteps& steps) {
@@ -160,20 +160,21 @@ void AddControllerSteps(const Config& config, const State& state, KafkaSteps& st
   for (const BrokerId id : config.brokers()) {
     const bool fenced = state.controller.fenced.contains(id);
     if (!state.broker(id).running()) {
-      if (!fenced) AddFencing(config, state, {.kind = Kind::kFence, .broker = id}, steps);
+      if (fenced) continue;
+      steps.Add({.kind = Kind::kFence, .broker = id});
+      Fence(config, id, steps);
     } else if (fenced) {
-      State next = state;
+      State& next = steps.Add({.kind = Kind::kRejoin, .broker = id});
       Unfence(config, next, id);
       if (Broker& broker = next.broker(id); !config.kraft() && broker.unseen > 1) {
         // It is sent the current state, not what it missed.
         broker.unseen = 1;
         broker.isr_age = std::min(broker.isr_age, broker.unseen);
       }
-      AddElections(config, next, state.controller, {.kind = Kind::kRejoin, .broker = id}, steps);
+      HoldElection(config, state.controller, steps);
     } else if (FaultsLeft(config, state, Fault::kIsolation) > 0) {
-      State next = state;
-      CountFaults(config, next, Fault::kIsolation);
-      AddFencing(config, next, {.kind = Kind::kIsolate, .broker = id}, steps);
+      CountFaults(config, steps.Add({.kind = Kind::kIsolate, .broker = id}), Fault::kIsolation);
+      Fence(config, id, steps);
     }
   }
   AddLeaderMoves(config, state, steps);

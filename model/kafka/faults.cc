@@ -7,8 +7,18 @@
 namespace replicheck::kafka {
 namespace {
 
+// Whether `lesser_faults` leaves out a fault because one of this kind does all that it does. A
+// run's first fault is left out only if that saves states, so that every kind is seen to fire.
+bool StandsIn(const Config& config, const State& state, Fault kind, bool saves_states) {
+  return config.reductions.lesser_faults && config.limit(kind) == config.max_faults &&
+         (saves_states || state.faults > 0);
+}
+
 void AddPowerLosses(const Config& config, const State& state, BrokerId id, KafkaSteps& steps) {
-  for (int kept = state.broker(id).log.leo(); kept >= state.broker(id).flushed; --kept) {
+  const Offset leo = state.broker(id).log.leo();
+  const Offset flushed = state.broker(id).flushed;
+  const bool must_lose = StandsIn(config, state, Fault::kKill, flushed < leo);
+  for (int kept = must_lose ? leo - 1 : leo; kept >= flushed; --kept) {
     State& next =
         steps.Add({.kind = Kind::kPowerLoss, .broker = id, .number = static_cast<Offset>(kept)});
     CountFaults(config, next, Fault::kPowerLoss);
@@ -25,14 +35,15 @@ void AddStops(const Config& config, const State& state, BrokerId id, KafkaSteps&
     StopProcess(config, next, id);
   }
   if (FaultsLeft(config, state, Fault::kPowerLoss) > 0) AddPowerLosses(config, state, id, steps);
-  if (FaultsLeft(config, state, Fault::kDiskWipe) > 0) {
+  if (FaultsLeft(config, state, Fault::kDiskWipe) > 0 &&
+      !(state.broker(id).flushed == 0 && StandsIn(config, state, Fault::kPowerLoss, false))) {
     State& next = steps.Add({.kind = Kind::kDiskWipe, .broker = id});
     CountFaults(config, next, Fault::kDiskWipe);
     StopProcess(config, next, id);
     TruncateTo(config, next.broker(id), 0);
   }
   if (FaultsLeft(config, state, Fault::kCleanRestart) > 0) {
-    State next = state;
+    State& next = steps.Add({.kind = Kind::kCleanShutdown, .broker = id});
     CountFaults(config, next, Fault::kCleanRestart);
     Broker& broker = next.broker(id);
     ForgetRole(broker, Role::kNone);  // It waits for its fetcher, so no request is left over.
@@ -40,7 +51,7 @@ void AddStops(const Config& config, const State& state, BrokerId id, KafkaSteps&
     broker.flushed = broker.log.leo();
     broker.saved_hw = broker.hw;
     broker.stopped_cleanly = true;
-    AddFencing(config, next, {.kind = Kind::kCleanShutdown, .broker = id}, steps);
+    Fence(config, id, steps);
   }
 }
 
@@ -48,13 +59,13 @@ void AddRestarts(const Config& config, const State& state, BrokerId id, KafkaSte
   // Where no restart goes unnoticed, the controller's reaction is that of fencing it first.
   if (config.notices_every_restart() && !state.controller.fenced.contains(id)) return;
   for (int hw = state.broker(id).hw; hw >= state.broker(id).saved_hw; --hw) {
-    State next = state;
-    Broker& broker = next.broker(id);
+    Broker& broker =
+        steps.Add({.kind = Kind::kRestart, .broker = id, .number = static_cast<Offset>(hw)})
+            .broker(id);
     broker.role = Role::kNone;
     broker.unseen = 1;
     broker.hw = broker.saved_hw = hw;
-    AddRegistration(config, next, {.kind = Kind::kRestart, .broker = id, .number = broker.hw},
-                    steps);
+    Register(config, id, steps);
   }
 }
 

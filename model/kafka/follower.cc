@@ -81,38 +81,63 @@ void HandleOutOfRange(const Config& config, State& state, BrokerId id) {
   }
 }
 
+// An answer from an earlier epoch differs from a fresh one only if leadership has gone away and
+// come back, which takes two faults.
+bool MayDelayAnswer(const Config& config, const State& state, const FetchRequest& request) {
+  return config.delays_fetch_answers() && request.last_epoch &&
+         state.faults + 2 <= config.max_faults;
+}
+
 // One request and its answer. The leader learns what the follower holds only from the next one.
 void AddFetches(const Config& config, const State& state, BrokerId id, KafkaSteps& steps) {
   const Broker& follower = state.broker(id);
   const Broker& leader = state.broker(follower.leader);
   const FetchRequest request = NextRequest(config, follower, id);
-  Action action{.kind = Kind::kFetch, .broker = id, .other = follower.leader};
 
-  State served = state;
+  // The last step is always the one in which the answer is lost. The others start from it.
+  State& served = steps.Add({.kind = Kind::kFetch,
+                             .broker = id,
+                             .other = follower.leader,
+                             .outcome = Outcome::kAnswerLost});
+  if (follower.late == Late::kFetchAnswer && follower.late_leader == follower.leader) {
+    ClearLate(served.broker(id));  // Its fetcher has given up waiting for that.
+  }
   const FetchAnswer answer = HandleFetch(config, served, follower.leader, request);
-  const bool leader_changed = served.broker(follower.leader) != leader;
-  action.outcome = answer.outcome;
+  const bool leader_changed = !SameBytes(served.broker(follower.leader), leader);
+  const auto answered = [&](Outcome outcome, int records = 0) -> State& {
+    auto& [next, action] = steps.InsertBeforeLast();
+    action.outcome = outcome;
+    action.number = records;
+    return next;
+  };
   if (answer.outcome == Outcome::kDiverged) {
-    HandleDivergence(config, steps.Add(action, served).broker(id), answer);
+    HandleDivergence(config, answered(answer.outcome).broker(id), answer);
   } else if (answer.outcome == Outcome::kOutOfRange) {
-    HandleOutOfRange(config, steps.Add(action, served), id);
+    HandleOutOfRange(config, answered(answer.outcome), id);
   } else {
-    for (int end = leader.log.leo(); end >= request.offset; --end) {
-      const Offset hw = std::min<int>(answer.hw, end);
-      action.number = end - request.offset;
-      if (action.number == 0 && hw == follower.hw && !leader_changed) break;
-      Broker& updated = steps.Add(action, served).broker(id);
+    for (int end = leader.log.leo(); end > request.offset; --end) {
+      Broker& updated = answered(Outcome::kPlain, end - request.offset).broker(id);
       for (int offset = request.offset; offset < end; ++offset) {
         AppendRecord(config, state, updated, leader.log[offset]);
       }
-      SetHw(updated, hw);
+      SetHw(updated, std::min<int>(answer.hw, end));
     }
-    // An empty answer with no news is as good as a lost one.
-    if (std::min(answer.hw, request.offset) == follower.hw) return;
+    if (leader.log.leo() > request.offset && MayDelayAnswer(config, state, request)) {
+      Broker& waiting = answered(Outcome::kAnswerDelayed, 1).broker(id);
+      ClearLate(waiting);
+      waiting.late = Late::kFetchAnswer;
+      waiting.late_leader = follower.leader;
+      waiting.late_offset = request.offset;
+      waiting.late_record = leader.log[request.offset];
+      waiting.late_hw = answer.hw;
+    }
+    if (const Offset hw = std::min(answer.hw, request.offset); hw != follower.hw) {
+      SetHw(answered(Outcome::kPlain).broker(id), hw);
+    } else {
+      steps.last().action.outcome = Outcome::kPlain;  // An answer with no news is as good as lost.
+    }
   }
-  action.number = 0;
-  action.outcome = Outcome::kAnswerLost;
-  if (leader_changed) steps.Add(action, served);
+  if (!leader_changed) steps.DropLast();
 }
 
 void AddLateFetch(const Config& config, const State& state, BrokerId id, KafkaSteps& steps) {
@@ -130,7 +155,7 @@ void AddLateFetch(const Config& config, const State& state, BrokerId id, KafkaSt
   State& next = steps.Add({.kind = Kind::kLateFetch, .broker = id, .other = sender.late_leader});
   HandleFetch(config, next, sender.late_leader, request);
   ClearLate(next.broker(id));
-  if (next.broker(sender.late_leader) == leader) steps.DropLast();
+  if (SameBytes(next.broker(sender.late_leader), leader)) steps.DropLast();
 }
 
 void AddLateAnswer(const Config& config, const State& state, BrokerId id, KafkaSteps& steps) {
@@ -143,6 +168,19 @@ void AddLateAnswer(const Config& config, const State& state, BrokerId id, KafkaS
   State& next = steps.Add({.kind = Kind::kLateAnswer, .broker = id, .other = follower.leader});
   ApplyEpochAnswer(config, next.broker(id), answer);
   ClearLate(next.broker(id));
+}
+
+// processFetchRequest, which takes any answer whose offset still fits.
+void AddLateRecord(const Config& config, const State& state, BrokerId id, KafkaSteps& steps) {
+  const Broker& follower = state.broker(id);
+  if (follower.role != Role::kFetching || follower.leader != follower.late_leader) return;
+  if (follower.log.leo() != follower.late_offset || EpochIsOver(config, state, follower)) return;
+  Broker& updated =
+      steps.Add({.kind = Kind::kLateAnswer, .broker = id, .other = follower.leader, .number = 1})
+          .broker(id);
+  AppendRecord(config, state, updated, follower.late_record);
+  SetHw(updated, std::min(follower.late_hw, updated.log.leo()));
+  ClearLate(updated);
 }
 
 }  // namespace
@@ -170,16 +208,16 @@ void MakeFollower(const Config& config, State& state, BrokerId id, PartitionVers
 }
 
 void LeaveLateMessage(const Config& config, State& state, BrokerId id, bool stops) {
-  if (!config.leaves_late_messages()) return;
   Broker& broker = state.broker(id);
   if (stops) {
     // Connections to the process end with it.
-    if (broker.late == Late::kEpochAnswer) ClearLate(broker);
+    if (broker.late >= Late::kEpochAnswer) ClearLate(broker);
     for (const BrokerId other : config.brokers()) {
       Broker& peer = state.broker(other);
-      if (peer.has_late_fetch() && peer.late_leader == id) ClearLate(peer);
+      if (peer.late_leader == id && peer.late != Late::kEpochAnswer) ClearLate(peer);
     }
   }
+  if (!config.leaves_late_messages()) return;
   if (broker.leader == kNobody || !state.broker(broker.leader).running()) return;
   const Broker& leader = state.broker(broker.leader);
   // With fencing, a fetch from before a change of role might as well have arrived before it.
@@ -216,6 +254,7 @@ void AddFollowerSteps(const Config& config, const State& state, KafkaSteps& step
     const Broker& broker = state.broker(id);
     if (broker.has_late_fetch()) AddLateFetch(config, state, id, steps);
     if (broker.late == Late::kEpochAnswer) AddLateAnswer(config, state, id, steps);
+    if (broker.late == Late::kFetchAnswer) AddLateRecord(config, state, id, steps);
     if (broker.leader == kNobody || EpochIsOver(config, state, broker)) continue;
     const Action truncate{.kind = Kind::kTruncate, .broker = id, .other = broker.leader};
     if (broker.role == Role::kDiverged) {

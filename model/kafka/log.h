@@ -38,6 +38,12 @@ struct Log {
   RecordId operator[](int offset) const { return ids[offset]; }
   void Append(RecordId record) { ids.Set(leo(), record); }
   Log Below(int offset) const { return {ids.First(offset)}; }
+  // For a log of at most `most` records. It is faster where lengths vary.
+  RecordSet records(int most) const {
+    RecordSet all;
+    for (int offset = 0; offset < most; ++offset) all.insert(ids[offset]);
+    return all;
+  }
   RecordSet records() const {
     RecordSet all;
     for (std::uint64_t rest = ids.bits; rest != 0; rest >>= 4) all.insert(rest & 15);

@@ -53,8 +53,9 @@ class Narrator {
         return StrCat("a fetch from offset ", Real(was().late_offset), " that ", who_,
                       " sent earlier only now reaches ", BrokerName(action_.other));
       case Kind::kTruncate:
-      case Kind::kLateAnswer:
         return Truncation();
+      case Kind::kLateAnswer:
+        return was().late == Late::kFetchAnswer ? LateRecord() : Truncation();
       case Kind::kMetadata:
         return MetadataArrives();
       case Kind::kShrinkIsr:
@@ -127,6 +128,11 @@ class Narrator {
       Send(leader, who_, "answer", true);
       return asks + ", but the answer is lost";
     }
+    if (action_.outcome == Outcome::kAnswerDelayed) {
+      return StrCat(asks, "; the answer, with ",
+                    RecordNames(after_, RecordSet::Of(is().late_record)),
+                    ", is held up on the way");
+    }
     if (action_.outcome == Outcome::kOutOfRange) {
       Send(leader, who_, "out of range");
       return asks + ", is out of range, and " +
@@ -145,6 +151,14 @@ class Narrator {
     Send(leader, who_, got.empty() ? "no records" : got);
     return got.empty() ? asks + ", which tells the leader how far it has got"
                        : asks + " and gets " + got;
+  }
+
+  std::string LateRecord() {
+    const std::string leader = BrokerName(action_.other);
+    const std::string record = RecordNames(after_, RecordSet::Of(was().late_record));
+    Send(leader, who_, "late " + record);
+    return StrCat(who_, " only now gets the answer that ", leader, " gave earlier, and appends ",
+                  record, " at offset ", Real(was().late_offset));
   }
 
   std::string Truncation() {
@@ -253,7 +267,7 @@ class Narrator {
       return now.isr == old.isr && now.elr == old.elr ? "" : "; now " + sets;
     if (now.leader == kNobody) return "; no broker can lead (" + sets + ")";
     const char* how = old.isr.contains(now.leader) ? ""
-                      : old.last_known_leader == now.leader && !old.elr.contains(now.leader)
+                      : ElectedAsLastKnownLeader(config_, before_, after_)
                           ? " as the last known leader"
                       : old.elr.contains(now.leader) ? " from the ELR"
                                                      : " uncleanly, from outside the ISR";

@@ -44,9 +44,9 @@ void AddMetadataSteps(const Config& config, const State& state, KafkaSteps& step
 
 // controller.cc
 void ChangeIsr(const Config& config, State& state, BrokerSet isr);
-// These add one step for each broker that can win the election that follows, if one does.
-void AddFencing(const Config& config, const State& state, Action action, KafkaSteps& steps);
-void AddRegistration(const Config& config, State state, Action action, KafkaSteps& steps);
+// These finish the last step, and repeat it for each broker that can win an election in it.
+void Fence(const Config& config, BrokerId id, KafkaSteps& steps);
+void Register(const Config& config, BrokerId id, KafkaSteps& steps);
 void AddControllerSteps(const Config& config, const State& state, KafkaSteps& steps);
 
 // leader.cc

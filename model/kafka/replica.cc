@@ -38,6 +38,7 @@ void ClearLate(Broker& broker) {
   broker.late = Late::kNone;
   broker.late_leader = kNobody;
   broker.late_offset = broker.late_epoch = broker.late_last_epoch = 0;
+  broker.late_record = broker.late_hw = 0;
 }
 
 void ForgetRole(Broker& broker, Role role) {

@@ -12,7 +12,8 @@ const std::string& RuleName(RuleField field) {
 }
 
 bool InRelease(const RuleInfo& rule, Version version) {
-  return rule.since && version >= *rule.since && !(rule.until && version >= *rule.until);
+  return rule.since && version >= *rule.since && version != rule.except &&
+         !(rule.until && version >= *rule.until);
 }
 
 }  // namespace
@@ -24,7 +25,7 @@ absl::StatusOr<Rules> ResolveRules(Version version, Metadata metadata, bool susp
     const bool in_mode = rule.only_in.value_or(metadata) == metadata;
     const bool whole_is_on = rule.part_of == nullptr || rules.*rule.part_of;
     bool on = InRelease(rule, version) && in_mode && whole_is_on &&
-              (suspected_races || !rule.suspected_race);
+              (!rule.suspected_race || (suspected_races && metadata == Metadata::kKraft));
     if (const auto chosen = overrides.find(rule.name); chosen != overrides.end()) {
       on = chosen->second;
     }

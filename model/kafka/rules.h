@@ -46,6 +46,7 @@ struct Rules {
   bool strict_min_isr = false;
   bool cap_min_isr = false;
   bool kraft_unclean_config = false;
+  bool drop_stale_fetch_answer = false;
   bool shrink_on_reregistration = false;
   bool elr = false;
   bool unclean_restart_detection = false;
@@ -62,13 +63,14 @@ struct RuleInfo {
   std::string name;
   RuleField field;
   std::string reference;
-  std::string meaning;           // What happens when it is on.
-  std::optional<Version> since;  // Never on by itself if absent.
-  std::optional<Version> until;  // The first release without it.
+  std::string meaning;            // What happens when it is on.
+  std::optional<Version> since;   // Never on by itself if absent.
+  std::optional<Version> until;   // The first release without it.
+  std::optional<Version> except;  // A release that came out before the backport.
   std::optional<Metadata> only_in;
   RuleField part_of = nullptr;   // It refines that rule, and goes off with it.
   std::vector<RuleField> needs;  // It cannot work without these.
-  bool suspected_race = false;
+  bool suspected_race = false;   // On by itself only in KRaft, with --suspected-races on.
 };
 
 // A rule comes after those that it is part of or needs.

@@ -32,12 +32,13 @@ enum class Role : std::uint8_t {
 // The leader's one pending ISR change.
 enum class Proposal : std::uint8_t { kNone, kSent, kAccepted, kRefused };
 
-// A message that is still on its way although its follower has stopped or changed role.
+// A message that may arrive after its follower has stopped or changed role.
 enum class Late : std::uint8_t {
   kNone,
   kFetch,
   kOutdatedFetch,  // The sender's next process has been unfenced since.
   kEpochAnswer,
+  kFetchAnswer,
 };
 
 // Symmetry compares the fields before `leader` as they are, so none of them may name a broker.
@@ -76,9 +77,11 @@ struct Broker {
   BrokerId late_leader = kNobody;
   BrokerSet isr;
   BrokerSet proposed_isr;
-  Offset cut_at = 0;  // Where a diverged follower will cut.
+  Offset cut_at = 0;         // Where a diverged follower will cut.
+  RecordId late_record = 0;  // What a late fetch answer carries.
+  Offset late_hw = 0;
   std::array<std::uint8_t, kMaxBrokers> positions{};
-  std::array<std::uint8_t, 6> padding{};
+  std::array<std::uint8_t, 4> padding{};
 };
 
 // A version of the partition's metadata that has been replaced.

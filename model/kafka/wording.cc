@@ -70,4 +70,13 @@ std::string RecordsAtOffsets(const Config& config, const State& state, RecordSet
                       ListedOrRange(offsets, places), ")");
 }
 
+bool ElectedAsLastKnownLeader(const Config& config, const State& before, const State& after) {
+  const BrokerId winner = after.controller.leader;
+  if (before.controller.last_known_leader != winner) return false;
+  // An unclean restart takes it out of the ELR in the very step that may elect it.
+  const Broker& was = before.broker(winner);
+  return !before.controller.elr.contains(winner) ||
+         (config.rules.unclean_restart_detection && !was.running() && !was.stopped_cleanly);
+}
+
 }  // namespace replicheck::kafka

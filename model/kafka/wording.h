@@ -22,4 +22,7 @@ std::string RecordNames(const State& state, RecordSet records);
 // The same with their offsets: "m3 and m4 (offsets 14 and 15)".
 std::string RecordsAtOffsets(const Config& config, const State& state, RecordSet records);
 
+// Of a step with an election.
+bool ElectedAsLastKnownLeader(const Config& config, const State& before, const State& after);
+
 }  // namespace replicheck::kafka

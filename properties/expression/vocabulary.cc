@@ -13,6 +13,7 @@ using kafka::Role;
 using R = const Reading&;
 
 constexpr Needs kViews = {.observed = {.broker_views = true}};
+constexpr Needs kHws = {.observed = {.follower_hws = true}};
 constexpr Needs kEpochs = {.observed = {.epoch_numbers = true, .record_order = true}};
 constexpr Needs kOwnEpoch = {.observed = {.epoch_numbers = true, .broker_views = true}};
 constexpr Needs kRecordOffsets = {.observed = {.record_offsets = true}};
@@ -116,12 +117,12 @@ std::vector<Word> AllWords() {
 
     {kBroker, "running", kBoolean, [](R r) -> Value { return r.broker().running(); }},
     {kBroker, "acting", kBoolean, [](R r) -> Value { return r.state.acting_leader() == r.owner; }},
-    {kBroker, "hw", kInteger, [](R r) { return Real(r, r.broker().hw); }},
+    {kBroker, "hw", kInteger, [](R r) { return Real(r, r.broker().hw); }, kHws},
     {kBroker, "leo", kInteger, [](R r) { return Real(r, r.broker().log.leo()); }},
     {kBroker, "log", kRecords, [](R r) -> Value { return r.broker().log.records().bits; }},
     {kBroker, "log", kRecord, RecordAt, {}, "the log has no such offset", kInteger},
     {kBroker, "below_hw", kRecords,
-     [](R r) -> Value { return r.broker().log.Below(r.broker().hw).records().bits; }},
+     [](R r) -> Value { return r.broker().log.Below(r.broker().hw).records().bits; }, kHws},
     {kBroker, "leads", kBoolean, [](R r) -> Value { return r.broker().leads(); }, kViews},
     {kBroker, "follows", kBoolean, [](R r) -> Value { return r.broker().follows(); }, kViews},
     {kBroker, "truncating", kBoolean,

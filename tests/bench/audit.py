@@ -1,16 +1,10 @@
-#!/usr/bin/env python3
-"""Measures how `replicheck audit` and its readers grow with the number of topics.
-
-Usage: audit.py [PATH-TO-REPLICHECK]. Prints Markdown tables, and exits 1 if a target is missed.
-"""
+"""How `replicheck audit` and its readers grow with the number of topics."""
 
 import itertools
-import json
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
+
+from measure import fastest
 
 # Replication factor, min.insync.replicas and unclean election.
 SETTINGS = [
@@ -20,9 +14,9 @@ SETTINGS = [
     for unclean in ("false", "true")
 ]
 # The work is fixed by these bounds, not by the clock.
-AUDIT = "--kafka-version 4.1 --acks all --faults 1 --margin 1 --time-limit 10m".split()
+AUDIT = "audit --kafka-version 4.1 --acks all --faults 1 --margin 2 --time-limit 10m".split()
 MANY_TOPICS = 5_000
-READING_SIZES = (2_500, 10_000, 40_000)
+READING_SIZES = (2_500, 40_000)
 REPEATS = 3
 
 
@@ -48,56 +42,27 @@ def write_topics(path, form, count):
     path.write_text("".join(form(f"topic-{number}", *values) for number, values in settings))
 
 
-def best_time(command):
-    """Returns the seconds of the fastest run, and its output."""
-    runs = []
-    for _ in range(REPEATS):
-        start = time.perf_counter()
-        done = subprocess.run(command, capture_output=True, text=True, check=False)
-        if done.returncode not in (0, 1):
-            sys.exit(f"exit code {done.returncode}: {done.stderr}")
-        runs.append((time.perf_counter() - start, done.stdout))
-    return min(runs)
-
-
-def equal_topics_are_cheap(program, path):
-    print("| Topics | Distinct settings | Checks | Seconds | Ratio |\n|--:|--:|--:|--:|--:|")
-    times = []
-    for count in (len(SETTINGS), MANY_TOPICS):
-        write_topics(path, described, count)
-        seconds, output = best_time([program, "audit", path, "--format", "json", *AUDIT])
-        report = json.loads(output)
-        times.append(seconds)
-        print(
-            f"| {len(report['topics']):,} | {len(report['groups'])} | {report['checks']} "
-            f"| {seconds:.2f} | {seconds / times[0]:.2f} |"
-        )
-    return times[1] <= 2 * times[0]
-
-
-def reading_is_linear(program, path):
-    print("\n| Form | Topics | MB | Seconds | Seconds per MB |\n|---|--:|--:|--:|--:|")
-    linear = True
-    for title, form in (("`kafka-topics --describe`", described), ("Strimzi", strimzi)):
-        rates = []
-        for count in READING_SIZES:
-            write_topics(path, form, count)
-            megabytes = path.stat().st_size / 1e6
-            seconds, _ = best_time([program, "settings", path])
-            rates.append(seconds / megabytes)
-            print(f"| {title} | {count:,} | {megabytes:.1f} | {seconds:.2f} | {rates[-1]:.2f} |")
-        linear &= rates[-1] <= 2 * rates[0]
-    return linear
-
-
-def main():
-    program = sys.argv[1] if len(sys.argv) > 1 else "build/release/replicheck"
+def run_on_topics(program, arguments, form, count):
+    """Returns the fastest run, and the size of the file that it read."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "topics"
-        met = [equal_topics_are_cheap(program, path), reading_is_linear(program, path)]
-    if not all(met):
-        sys.exit("A target was missed: at most twice the time, or twice the time per MB.")
+        write_topics(path, form, count)
+        run = fastest(REPEATS, [program, *arguments, path], exit_codes=(0, 1))
+        return run, path.stat().st_size
 
 
-if __name__ == "__main__":
-    main()
+def many_topics(program, report):
+    seconds = []
+    for count in (len(SETTINGS), MANY_TOPICS):
+        run, _ = run_on_topics(program, AUDIT, described, count)
+        seconds.append(report.add(f"`audit`, {count:,} topics", run).seconds)
+    report.at_most("Time of 5,000 topics against their 12 settings", seconds[1] / seconds[0], 2)
+
+
+def reading(program, report):
+    for title, form in (("`kafka-topics`", described), ("Strimzi", strimzi)):
+        rates = []
+        for count in READING_SIZES:
+            run, size = run_on_topics(program, ["settings"], form, count)
+            rates.append(report.add(f"`settings`, {title}, {count:,} topics", run).seconds / size)
+        report.at_most(f"Time for each byte of {title}, at 16 times the size", rates[1] / rates[0], 2)

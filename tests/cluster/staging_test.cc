@@ -8,6 +8,7 @@
 #include "cluster/lag_plan.h"
 #include "cluster/node_settings.h"
 #include "cluster/stageable.h"
+#include "cluster/staged_fetches.h"
 #include "tests/schedules/schedule.h"
 #include "tests/support/process.h"
 #include "text/files.h"
@@ -63,6 +64,15 @@ TEST(LagPlan, FindsTheStepWhoseHwPassesAFollowerOutsideTheIsr) {
   const Script script = ScheduledIn("race-b");
   EXPECT_TRUE(PassedOutsiders(script.steps[9], 1).empty());
   EXPECT_THAT(Members(PassedOutsiders(script.steps[10], 1)), ElementsAre(2));
+}
+
+TEST(StagedFetches, AnswerIsDroppedRatherThanEmptied) {
+  const Script script = Scheduled(
+      "--writes 2\nwrite\nfetch broker=2 number=1\nwrite\nfetch broker=2 number=0\n"
+      "fetch broker=3 number=2\nfetch broker=3 number=0 outcome=plain");
+  EXPECT_FALSE(IgnoresRecords(script.steps[1]));
+  EXPECT_TRUE(IgnoresRecords(script.steps[3]));
+  EXPECT_FALSE(IgnoresRecords(script.steps[5]));
 }
 
 TEST(Picture, UsesRealOffsetsAndShowsEachDifference) {

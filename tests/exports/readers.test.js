@@ -22,7 +22,7 @@ const traces = {
   "markup in every name": sample("hostile"),
 };
 
-const python = process.env.ITF_PYTHON ?? sourcePath("build/itf-venv/bin/python");
+const python = process.env.ITF_PYTHON ?? sourcePath("build/venv/bin/python");
 const browser = await launch();
 const mermaidPage = await browser.newPage({ offline: true });
 await mermaidPage.addScriptTag({

@@ -26,10 +26,10 @@ inline Options OptionsOfWords(const std::string& text) {
 }
 
 // `example` is a check file's path under examples/, or empty.
-inline CheckResult Check(const std::string& options, const std::string& example = "",
+inline CheckResult Check(const Options& options, const std::string& example = "",
                          bool full = false) {
   const Models models = {KafkaFamily(), AtomicFamily()};
-  Invocation invocation{.options = OptionsOfWords(options)};
+  Invocation invocation{.options = options};
   if (!example.empty()) invocation.operands = {SourcePath("examples/" + example + ".yaml")};
   const auto require = [](auto result) {
     if (!result.ok()) throw std::runtime_error(std::string(result.status().message()));
@@ -39,6 +39,11 @@ inline CheckResult Check(const std::string& options, const std::string& example 
   const Plan plan = require(PlanOf(models, gathered, Purpose::kExhaustive));
   return require(
       RunCheck(plan, {.threads = 2, .memory_bytes = std::uint64_t{4} << 30, .full = full}));
+}
+
+inline CheckResult Check(const std::string& options, const std::string& example = "",
+                         bool full = false) {
+  return Check(OptionsOfWords(options), example, full);
 }
 
 inline std::vector<std::string> Verdicts(const CheckResult& result) {

@@ -55,9 +55,12 @@ std::vector<std::string> Answers(const std::string& options) {
 }
 
 void ExpectSameAnswers(const std::string& options, unsigned seed) {
-  const std::vector<std::string> alone = {
-      "--symmetry on", "--reduction dead-fields=on", "--reduction epoch-ranks=on",
-      "--reduction epoch-order=on", "--reduction late-fetches=on"};
+  const std::vector<std::string> alone = {"--symmetry on",
+                                          "--reduction dead-fields=on",
+                                          "--reduction epoch-ranks=on",
+                                          "--reduction epoch-order=on",
+                                          "--reduction late-fetches=on",
+                                          "--reduction lesser-faults=on"};
   const std::string unreduced = options + " --symmetry off --reduction all=off ";
   const std::vector<std::string> expected = Answers(unreduced);
   EXPECT_EQ(Answers(options), expected) << options;
@@ -69,7 +72,7 @@ TEST(Reductions, KeepSafetyVerdictsAndLeastFaultsOverLargeRandomSettings) {
   std::vector<std::array<int, 3>> sizes = {{2, 1, 2}, {3, 1, 1}, {2, 2, 1}};
   if (SeedCount(0) > 0) sizes = {{2, 2, 2}, {3, 2, 1}, {2, 1, 3}, {3, 1, 2}};
   for (int seed = 0; seed < SeedCount(30); ++seed) {
-    const auto [replicas, writes, faults] = sizes[seed / 5 % sizes.size()];
+    const auto [replicas, writes, faults] = sizes[seed / 6 % sizes.size()];
     ExpectSameAnswers(
         RandomSettings(seed, replicas, writes, faults) +
             " --property replica-consistency --property committed-durability --property "
@@ -104,6 +107,17 @@ TEST(Reductions, KeepALateFetchThatCanDoHarm) {
   }
 }
 
+// Before 2.7 only a deposed leader can serve a follower at its HW without adding it to the ISR.
+TEST(Reductions, KeepWhatADeposedLeaderDoesUnderZooKeeper) {
+  Options options =
+      testing::OptionsOfWords("--kafka-version 2.6 --acks 1 --writes 2 --isolations 2");
+  options.Add("find",
+              "size(controller.isr) == 1 and (exists x, y in acknowledged: size(y.holders) == 0 "
+              "and x.offset == y.offset and size(x.holders) == 2 and "
+              "size(x.holders & controller.isr) == 0)");
+  EXPECT_TRUE(testing::Check(options).properties.back().trace.has_value());
+}
+
 TEST(Reductions, SymmetryKeepsExactlyOneStateOfEachClass) {
   for (const char* settings :
        {"--kafka-version 0.10 --kills 1", "--kafka-version 4.1 --min-isr 2 --faults 1"}) {
@@ -126,7 +140,8 @@ TEST(KafkaModel, EngineAgreesWithTheReference) {
     const std::string options = RandomSettings(seed, 2 + seed % 2, 1, 2 - seed % 2);
     SCOPED_TRACE(options);
     Config config = *ReadConfig(testing::OptionsOfWords(options));
-    config.reductions = SoundReductions(config, {seed % 3 != 0, true, true, true, true}, false);
+    config.reductions =
+        SoundReductions(config, {seed % 3 != 0, true, true, true, true, true}, false);
     std::vector<KafkaProperty> properties;
     for (const Question& question : DurabilityQuestions())
       properties.push_back(question.make(config));
@@ -140,7 +155,8 @@ TEST(KafkaModel, RandomRunsWithManyFaultsFitTheDeclaredBits) {
     const std::string options = RandomSettings(seed, 1 + seed % 5, 1 + seed % 9, 1 + seed % 7);
     Config config = *ReadConfig(testing::OptionsOfWords(options));
     config.clients = {seed % 2 == 0, seed % 3 == 0, seed % 3 == 0, seed % 4 == 0};
-    config.reductions = SoundReductions(config, {true, true, seed % 2 == 0, true, true}, false);
+    config.reductions =
+        SoundReductions(config, {true, true, seed % 2 == 0, true, true, true}, false);
     const KafkaModel model(config);
     std::vector<Packing<State>> packings;
     for (int faults = 0; faults <= config.max_faults; ++faults)

@@ -19,11 +19,12 @@ std::set<std::string> Reachable(const Config& config) {
     std::string view = absl::StrCat(
         controller.leader, BytesOf(controller.isr), BytesOf(controller.elr), controller.epoch,
         BytesOf(state.committed), BytesOf(state.acknowledged), BytesOf(state.consumer.processed),
-        state.latest_reported, BytesOf(state.faults));
+        state.latest_reported, BytesOf(state.faults), BytesOf(state.consumer.position));
     for (const BrokerId id : config.brokers()) {
       const Broker& broker = state.broker(id);
       absl::StrAppend(&view, BytesOf(broker.log), BytesOf(broker.cache), BytesOf(broker.hw),
-                      BytesOf(broker.role), broker.epoch);
+                      BytesOf(broker.role), broker.epoch, BytesOf(broker.maximal_isr()),
+                      BytesOf(broker.positions));
     }
     seen.insert(view);
   }
@@ -62,6 +63,7 @@ TEST(Rules, EachAloneChangesWhatCanBeReached) {
       {"strict_min_isr", "3.7 --acks 1 --min-isr 2 --kills 1"},
       {"cap_min_isr", "3.7 --min-isr 3 --faults 0"},
       {"kraft_unclean_config", "3.9 --unclean-election true --isolations 2"},
+      {"drop_stale_fetch_answer", "3.9 --writes 2 --leader-moves 2"},
       {"shrink_on_reregistration", "4.0 --kills 1"},
       {"elr", "4.1 --min-isr 2 --kills 1"},
       {"unclean_restart_detection", "4.1 --min-isr 2 --kills 1"},

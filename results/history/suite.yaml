@@ -1,0 +1,252 @@
+name: Kafka's known failures
+description: >
+  Each failure is found where Kafka had it, and is gone after the change that is named. The
+  examples keep other failures out of the way, so "holds" here is no verdict on a whole release.
+checks:
+  - file: ../../examples/history/01-acks-1-failover.yaml
+    name: 01-acks-1-failover
+    description: >
+      The leader acknowledges a write that no follower has, and stops. By design: acks=all prevents
+      it.
+    expect: violated
+  - file: ../../examples/history/01-acks-1-failover.yaml
+    name: 01 with acks=all
+    acks: all
+    expect: holds
+
+  - file: ../../examples/history/02-unclean-election.yaml
+    name: 02-unclean-election
+    description: >
+      A lone leader commits a write, and a replica from outside the ISR is elected. Unclean election
+      was the default before 0.11 (KIP-106).
+    expect: violated
+  - file: ../../examples/history/02-unclean-election.yaml
+    name: 02 with unclean-election=false
+    unclean-election: false
+    expect: holds
+
+  - file: ../../examples/history/03-restart-truncates-to-hw.yaml
+    name: 03-restart-truncates-to-hw
+    description: >
+      A follower restarts unnoticed, cuts its log to its stale HW, and is elected. Fixed in 0.11
+      (KIP-101).
+    expect: violated
+  - file: ../../examples/history/03-restart-truncates-to-hw.yaml
+    name: 03 with Kafka 0.11
+    kafka-version: "0.11"
+    expect: holds
+
+  - file: ../../examples/history/04-two-quick-elections.yaml
+    name: 04-two-quick-elections
+    description: >
+      A follower cuts its log to its stale HW after one election, and wins the next (KAFKA-1211).
+      Fixed in 0.11 (KIP-101).
+    expect: violated
+  - file: ../../examples/history/04-two-quick-elections.yaml
+    name: 04 with Kafka 0.11
+    kafka-version: "0.11"
+    expect: holds
+
+  - file: ../../examples/history/05-divergence-after-power-loss.yaml
+    name: 05-divergence-after-power-loss
+    description: >
+      A replica that lost its tail leads and writes anew; the old leader keeps its own record for
+      good. Fixed in 0.11 (KIP-101), though the first record is still lost.
+    expect: violated
+  - file: ../../examples/history/05-divergence-after-power-loss.yaml
+    name: 05 with Kafka 0.11
+    kafka-version: "0.11"
+    expect: holds
+
+  - file: ../../examples/history/06-epoch-unknown-to-the-leader.yaml
+    name: 06-epoch-unknown-to-the-leader
+    description: >
+      A follower asks about an epoch that the leader never saw, and cuts too little. Fixed in 2.0.0
+      (KIP-279).
+    expect: violated
+  - file: ../../examples/history/06-epoch-unknown-to-the-leader.yaml
+    name: 06 with Kafka 2.0.0
+    kafka-version: "2.0.0"
+    expect: holds
+
+  - file: ../../examples/history/07-leader-that-has-not-written.yaml
+    name: 07-leader-that-has-not-written
+    description: >
+      A leader with no record of its own epoch answers "undefined", so its follower cuts to a stale
+      HW. Fixed in 2.0.1 (KAFKA-7415).
+    expect: violated
+  - file: ../../examples/history/07-leader-that-has-not-written.yaml
+    name: 07 with epoch_on_election=on
+    rule: {epoch_on_election: on}
+    expect: holds
+
+  - file: ../../examples/history/08-isr-growth-on-a-stale-hw.yaml
+    name: 08-isr-growth-on-a-stale-hw
+    description: >
+      A replica joins the ISR by reaching a new leader's stale HW. Fixed in 2.0.1 (KAFKA-7128).
+    expect: violated
+  - file: ../../examples/history/08-isr-growth-on-a-stale-hw.yaml
+    name: 08 with expand_needs_epoch_start=on
+    rule: {expand_needs_epoch_start: on}
+    expect: holds
+
+  - file: ../../examples/history/09-zombie-follower.yaml
+    name: 09-zombie-follower
+    description: >
+      A follower that has missed two elections still counts towards the HW. Fixed in 2.1.0
+      (KIP-320).
+    expect: violated
+  - file: ../../examples/history/09-zombie-follower.yaml
+    name: 09 with Kafka 2.1.0
+    kafka-version: "2.1.0"
+    expect: holds
+
+  - file: ../../examples/history/10-missed-epoch-same-leader.yaml
+    name: 10-missed-epoch-same-leader
+    description: >
+      A follower misses an epoch, sees the same leader as before, and does not truncate. Fixed in
+      2.0.1 (KAFKA-7164).
+    expect: violated
+  - file: ../../examples/history/10-missed-epoch-same-leader.yaml
+    name: 10 with Kafka 2.0.1
+    kafka-version: "2.0.1"
+    expect: holds
+
+  - file: ../../examples/history/11-latest-offset-falls.yaml
+    name: 11-latest-offset-falls
+    description: >
+      A new leader reports its stale HW as the latest offset. Fixed in 2.2.0 (KIP-207).
+    expect: violated
+  - file: ../../examples/history/11-latest-offset-falls.yaml
+    name: 11 with Kafka 2.2.0
+    kafka-version: "2.2.0"
+    expect: holds
+
+  - file: ../../examples/history/12-followers-exit.yaml
+    name: 12-followers-exit
+    description: >
+      The leader comes back empty, and its follower exits at every start rather than cut its log.
+      Changed in 2.0.1 (KAFKA-7414).
+    expect: violated
+  - file: ../../examples/history/12-followers-exit.yaml
+    name: 12 with Kafka 2.0.1
+    kafka-version: "2.0.1"
+    expect: holds
+
+  - file: ../../examples/history/13-endless-truncation.yaml
+    name: 13-endless-truncation
+    description: >
+      A follower asks for ever about an epoch of its own that has no records. Fixed in 2.6.1
+      (KAFKA-10706).
+    expect: violated
+  - file: ../../examples/history/13-endless-truncation.yaml
+    name: 13 with Kafka 2.6.1
+    kafka-version: "2.6.1"
+    expect: holds
+
+  - file: ../../examples/history/14-diverged-fetch-counted.yaml
+    name: 14-diverged-fetch-counted
+    description: >
+      A fetch that is answered "diverged" still raises the HW. Fixed in 2.8.1 (KAFKA-13141).
+    expect: violated
+  - file: ../../examples/history/14-diverged-fetch-counted.yaml
+    name: 14 with Kafka 2.8.1
+    kafka-version: "2.8.1"
+    expect: holds
+
+  - file: ../../examples/history/15-hw-raised-before-truncation.yaml
+    name: 15-hw-raised-before-truncation
+    description: >
+      A follower takes the leader's HW before it cuts a diverged record. Fixed in 3.4.1
+      (KAFKA-14704).
+    expect: violated
+  - file: ../../examples/history/15-hw-raised-before-truncation.yaml
+    name: 15 with Kafka 3.4.1
+    kafka-version: "3.4.1"
+    expect: holds
+
+  - file: ../../examples/history/16-late-isr-expansion.yaml
+    name: 16-late-isr-expansion
+    description: >
+      A delayed request adds a broker to the ISR that has lost its disk meanwhile. Fixed for KRaft
+      in 3.5.0 (KIP-903), and never for ZooKeeper.
+    expect: violated
+  - file: ../../examples/history/16-late-isr-expansion.yaml
+    name: 16 with Kafka 3.5.0
+    kafka-version: "3.5.0"
+    expect: holds
+
+  - file: ../../examples/history/17-commit-below-min-isr.yaml
+    name: 17-commit-below-min-isr
+    description: >
+      A lone leader's HW shows consumers a record that it then loses. Changed in 3.7.0
+      (KAFKA-15583).
+    expect: violated
+  - file: ../../examples/history/17-commit-below-min-isr.yaml
+    name: 17 with strict_min_isr=on
+    rule: {strict_min_isr: on}
+    expect: holds
+
+  - file: ../../examples/history/18-last-replica-standing.yaml
+    name: 18-last-replica-standing
+    description: >
+      The only ISR member loses its unflushed log and is elected again. Fixed by ELR (KIP-966), the
+      default from 4.1.
+    expect: violated
+  - file: ../../examples/history/18-last-replica-standing.yaml
+    name: 18 with Kafka 4.1
+    kafka-version: "4.1"
+    expect: holds
+
+  - file: ../../examples/history/19-one-lost-tail-all-killed.yaml
+    name: 19-one-lost-tail-all-killed
+    description: >
+      Every broker stops, and the one that lost its unflushed log is elected. Only flushing every
+      write prevents it.
+    expect: violated
+  - file: ../../examples/history/19-one-lost-tail-all-killed.yaml
+    name: 19 with flush-every-write=true
+    flush-every-write: true
+    expect: holds
+
+  - file: ../../examples/history/20-last-known-leader-lost-data.yaml
+    name: 20-last-known-leader-lost-data
+    description: >
+      Two unclean stops empty the ELR, and the last known leader is elected without its unflushed
+      log. Only flushing every write prevents it.
+    expect: violated
+  - file: ../../examples/history/20-last-known-leader-lost-data.yaml
+    name: 20 with flush-every-write=true
+    flush-every-write: true
+    expect: holds
+
+  - file: ../../examples/history/race-a-positions-kept.yaml
+    name: race-a-positions-kept
+    description: >
+      A leader skips an epoch in which another led, and trusts its followers' old positions.
+    expect: violated
+  - file: ../../examples/history/race-a-positions-kept.yaml
+    name: race-a with keep_positions_on_skipped_epoch=off
+    rule: {keep_positions_on_skipped_epoch: off}
+    expect: holds
+
+  - file: ../../examples/history/race-b-proposal-forgotten.yaml
+    name: race-b-proposal-forgotten
+    description: >
+      Metadata that the leader already knows of makes it forget an ISR expansion that is on its way.
+    expect: violated
+  - file: ../../examples/history/race-b-proposal-forgotten.yaml
+    name: race-b with metadata_clears_pending_isr=off
+    rule: {metadata_clears_pending_isr: off}
+    expect: holds
+
+  - file: ../../examples/history/race-c-late-fetch-while-fenced.yaml
+    name: race-c-late-fetch-while-fenced
+    description: >
+      A fetch from a follower's earlier process arrives while the follower is fenced, so its broker
+      epoch is not checked, and an ISR expansion that is on its way then makes that position count.
+    expect: violated
+  - file: ../../examples/history/race-c-late-fetch-while-fenced.yaml
+    name: race-c with late_fetch_while_fenced=off
+    rule: {late_fetch_while_fenced: off}
+    expect: holds

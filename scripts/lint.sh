@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# Run the linters: ./dev lint [format|shell|python|viewer|tidy]…
+# shellcheck source=scripts/lib.sh
+source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
+
+sources() { git ls-files --cached --others --exclude-standard -z "$@"; }
+
+lint_format() {
+  need_packages clang-format
+  sources '*.cc' '*.h' | xargs -0 clang-format --dry-run --Werror
+}
+
+lint_shell() {
+  need_packages shellcheck
+  sources '*.sh' dev .ci/run | xargs -0 shellcheck --external-sources
+}
+
+lint_python() {
+  need_python_package ruff 0.14.0
+  "$VENV/bin/ruff" check --quiet
+  "$VENV/bin/ruff" format --check --quiet
+}
+
+lint_viewer() {
+  source report/viewer/tools.sh
+  need_node_modules
+  node_modules/.bin/eslint --max-warnings 0 report/viewer tests/exports eslint.config.js
+  node_modules/.bin/tsc
+  node_modules/.bin/prettier --log-level warn --check report/viewer tests/exports eslint.config.js
+}
+
+# Each folder is one translation unit, so its headers are read once.
+lint_tidy() {
+  need_packages clang-tidy
+  configure_tests
+  run-clang-tidy -quiet -j "$(nproc)" -p build/release -extra-arg=-Wno-unknown-warning-option \
+    >build/tidy.log 2>&1 || { grep -v -E '^clang-tidy|warnings generated' build/tidy.log && exit 1; }
+}
+
+(($# > 0)) || set -- format shell python viewer tidy
+for linter; do
+  declare -F "lint_$linter" >/dev/null || { sed -n '2s/^# //p' "$0" >&2 && exit 2; }
+  "lint_$linter"
+done

@@ -1,0 +1,107 @@
+"""The benchmarks of docs/performance.md. Exits 1 if a target is missed."""
+
+import argparse
+import sys
+import tempfile
+
+import audit
+import peers
+from measure import Report, check
+
+ATOMIC = "--model atomic --truncation kip320 --replicas 3 --max-epoch 3".split()
+SMALL = [*ATOMIC, *"--log-size 2 --writes 2".split()]
+LARGE = [*ATOMIC, *"--log-size 3 --writes 3".split()]
+SMALL_STATES = 9_985_570
+LARGE_STATES = 64_739_578
+KAFKA = "--kafka-version 4.1 --replicas 3 --min-isr 2 --acks all --writes 2".split()
+EXACT = "--symmetry off --threads 2".split()
+# Each says in the expression language what the built-in property of that name says.
+EXPRESSIONS = {
+    "acked-durability": "leader != none implies acknowledged subset leader.log",
+    "replica-consistency": (
+        "forall a, b in running: a.hw <= b.hw implies a.below_hw subset b.below_hw"
+    ),
+}
+
+
+def counting(states, run):
+    if run.states != states:
+        sys.exit(f"counted {run.states:,} states where there are {states:,}")
+    return run
+
+
+def against_peers(program, report):
+    def ours(title, repeats, arguments):
+        return report.add(f"replicheck, {title}", check(program, repeats, arguments))
+
+    two = counting(SMALL_STATES, ours("3/2/2/3", 9, SMALL + EXACT))
+    one = counting(SMALL_STATES, ours("3/2/2/3, one thread", 9, SMALL + EXACT + ["--threads", "1"]))
+    symmetric = ours("3/2/2/3, symmetry", 9, SMALL + ["--threads", "2"])
+    large = counting(LARGE_STATES, ours("3/3/3/3", 3, LARGE + EXACT))
+    kafka = ours("Kafka 4.1, 3 faults", 1, KAFKA + "--faults 3 --threads 2".split())
+    with tempfile.TemporaryDirectory() as folder:
+        spin = min(
+            counting(SMALL_STATES, report.add(f"Spin, {mode}", peers.spin(folder, mode, 2))).seconds
+            for mode in peers.SPIN_MODES
+        )
+        rumur = counting(SMALL_STATES, report.add("Rumur", peers.rumur(folder, "off")))
+        heuristic = report.add("Rumur, heuristic symmetry", peers.rumur(folder, "heuristic"))
+
+    report.at_least("Speed against Spin's best mode", spin / two.seconds, 12)
+    report.at_least("Speed against Rumur", rumur.seconds / two.seconds, 12)
+    report.at_least("With symmetry, against Rumur's", heuristic.seconds / symmetric.seconds, 25)
+    report.at_least("Two threads against one", one.seconds / two.seconds, 1.7)
+    report.at_most("Peak memory for each state, 3/3/3/3", large.peak_bytes / large.states, 20, " B")
+    slowdown = (large.seconds / large.transitions) / (two.seconds / two.transitions)
+    report.at_most("Time for each transition, 3/3/3/3 against 3/2/2/3", slowdown, 1.5)
+    rate = (kafka.states / kafka.seconds) / (SMALL_STATES / spin)
+    report.at_least("Kafka states a second, against Spin's on 3/2/2/3", rate, 3)
+
+
+def four_faults(program, report):
+    run = check(program, 1, KAFKA + "--faults 4 --memory 20G".split())
+    report.add("replicheck, Kafka 4.1, 4 faults", run)
+    report.at_most("Peak memory, Kafka 4.1, 4 faults", run.peak_bytes / 2**30, 20, " GiB")
+
+
+def expressions(program, report):
+    bounds = KAFKA + "--faults 2 --writes 3".split()
+    for name, expression in EXPRESSIONS.items():
+        built_in = report.add(f"`{name}`", check(program, 3, [*bounds, "--property", name]))
+        own = check(program, 3, [*bounds, "--invariant", f"own: {expression}"])
+        report.add(f"`{name}` as an expression", own)
+        report.at_most(f"Time of `{name}` as an expression", own.seconds / built_in.seconds, 2)
+
+
+def liveness(program, report):
+    run = check(program, 1, KAFKA + "--faults 2 --property replicas-converge".split())
+    report.add("`replicas-converge`, Kafka 4.1, 2 faults", run)
+    gibibytes = run.peak_bytes / 2**30 * 10e6 / min(run.states, 10e6)
+    report.at_most("Peak memory for liveness, 10 million states or more", gibibytes, 4, " GiB")
+
+
+GROUPS = {
+    "peers": against_peers,
+    "deep": four_faults,
+    "expressions": expressions,
+    "liveness": liveness,
+    "audit": audit.many_topics,
+    "reading": audit.reading,
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("--program", default="build/release/replicheck")
+    parser.add_argument("groups", nargs="*", help=f"any of {', '.join(GROUPS)} (default: all)")
+    options = parser.parse_args()
+    if unknown := set(options.groups) - set(GROUPS):
+        parser.error(f"no group {', '.join(unknown)}; there are {', '.join(GROUPS)}")
+    report = Report()
+    for group in options.groups or GROUPS:
+        GROUPS[group](options.program, report)
+    sys.exit(0 if report.finish() else 1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,40 @@
+"""Spin and Rumur on the atomic kip320 model at 3/2/2/3. Compiling is not timed."""
+
+import re
+import shutil
+from pathlib import Path
+
+from measure import fastest, run_once
+
+MODELS = Path(__file__).parent / "peers"
+SPIN_FLAGS = "-O3 -march=native -DSAFETY -DNOREDUCE -DNOBOUNDCHECK -DMEMLIM=12000"
+SPIN_MODES = {
+    "depth first, one core": ("-DNOCOMP -DSFH", "-w25 -E"),
+    "breadth first, two cores, hashes only": ("-DBFS_PAR", "-w25 -E -u2"),
+}
+RUMUR_FLAGS = (
+    "--threads 2 --deadlock-detection off --scalarset-schedules off --pack-state off "
+    "--counterexample-trace off --set-capacity 4000000000"
+)
+
+
+def counted(run, pattern):
+    run.states = int(re.findall(pattern, run.output)[-1])
+    return run
+
+
+def spin(folder, mode, repeats):
+    compile_flags, run_flags = SPIN_MODES[mode]
+    shutil.copy(MODELS / "atomic.pml", folder)
+    run_once(["spin", "-a", "atomic.pml"], folder)
+    run_once(f"cc {SPIN_FLAGS} {compile_flags} pan.c -o pan".split(), folder)
+    run = fastest(repeats, ["./pan", *run_flags.split()], folder)
+    return counted(run, r"(\d+) states, stored")
+
+
+def rumur(folder, symmetry):
+    generate = f"rumur {RUMUR_FLAGS} --symmetry-reduction {symmetry} --output atomic.c"
+    run_once([*generate.split(), MODELS / "atomic.m"], folder)
+    compile_it = "cc -std=c11 -O3 -march=native -mcx16 atomic.c -lpthread -o verifier"
+    run_once(compile_it.split(), folder)
+    return counted(run_once(["./verifier"], folder), r"(\d+) states, \d+ rules fired")
