@@ -1,6 +1,7 @@
 #include "properties/explain.h"
 
 #include <map>
+#include <stdexcept>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
@@ -127,6 +128,12 @@ void ExplainLoss(const Config& config, const KafkaRun& run, RecordSet lost, Brok
           ? "No replica has a copy any more."
           : StrCat("What is left on ", BrokerNames(holders),
                    " does not help: followers copy from the leader, never the other way."));
+}
+
+void RequireRunWithoutReductions(Config config, const KafkaRun& run) {
+  config.reductions = {};
+  if (!GoesAlikeUnder(config, run))
+    throw std::logic_error("a trace does not replay without reductions");
 }
 
 void AddCaveats(const Config& config, const KafkaProperty& property, const KafkaRun& run,

@@ -22,6 +22,9 @@ void MarkRecords(const KafkaRun& run, RecordSet records, Cell::Mark mark, Trace&
 void ExplainLoss(const Config& config, const KafkaRun& run, RecordSet lost, BrokerId broker,
                  Trace& trace);
 
+// Throws if only a reduction made the run possible.
+void RequireRunWithoutReductions(Config config, const KafkaRun& run);
+
 // Says which doubtful or narrow behaviours the run depends on.
 void AddCaveats(const Config& config, const KafkaProperty& property, const KafkaRun& run,
                 Trace& trace);

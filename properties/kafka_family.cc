@@ -129,6 +129,7 @@ std::unique_ptr<Task> TaskFor(const Group& group) {
     const KafkaProperty plain = question.make(group.config);
     properties.push_back(plain);
     properties.back().conclude = [plain, config = group.config](const KafkaRun& run, Trace& trace) {
+      RequireRunWithoutReductions(config, run);
       plain.conclude(run, trace);
       AddCaveats(config, plain, run, trace);
     };

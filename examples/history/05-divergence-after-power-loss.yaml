@@ -13,5 +13,3 @@ late-messages: off
 rule:
   bounce_detection: on
   halt_on_truncation: off
-  skip_same_leader: off
-  fetch_fencing: on

@@ -8,23 +8,11 @@
 namespace replicheck::kafka {
 namespace {
 
-void ClearDeadPositions(const Config& config, const State& state, BrokerId id, Broker& leader) {
-  // A follower outside the ISR gets in only by a fetch, which replaces its position. Another leader
-  // could add it, but that takes one fault to depose this one and one to bring it back.
-  BrokerSet may_count = config.brokers();
-  if (id == state.acting_leader() &&
-      (state.faults + 2 > config.max_faults || !config.rules.keep_positions_on_skipped_epoch)) {
-    const Controller& controller = state.controller;
-    may_count = leader.maximal_isr() | controller.isr | BrokerSet::Of(controller.requested);
-    for (int age = 1; age < leader.unseen; ++age)
-      may_count = may_count | state.backlog[age - 1].isr;
-  }
-  // A position that cannot raise the HW or prove the follower caught up is as good as none.
+// A position that cannot raise the HW or prove the follower caught up is as good as none.
+void ClearDeadPositions(const Config& config, Broker& leader) {
   const int useful = leader.hw == leader.log.leo() ? leader.hw : leader.hw + 1;
-  for (BrokerId follower = 1; follower <= config.replicas; ++follower) {
-    std::uint8_t& position = leader.positions[follower - 1];
-    position *= position > useful && may_count.contains(follower) ? 1 : 0;
-  }
+  for (int i = 0; i < config.replicas; ++i)
+    leader.positions[i] *= leader.positions[i] > useful ? 1 : 0;
 }
 
 void ClearDeadBookkeeping(const Config& config, State& state) {
@@ -37,7 +25,7 @@ void ClearDeadBookkeeping(const Config& config, State& state) {
     if (!may_crash) broker.saved_hw *= broker.running() ? 0 : 1;
     if (!broker.leads()) continue;
     broker.epoch_start *= broker.epoch_start > broker.hw ? 1 : 0;
-    ClearDeadPositions(config, state, id, broker);
+    ClearDeadPositions(config, broker);
   }
 }
 
@@ -79,7 +67,8 @@ void ClearDeadReturns(State& state) {
   // Those that it cannot propose before it takes up the version at hand, or a newer one.
   BrokerSet out_of_reach{0xFF};
   if (acting) {
-    out_of_reach = leader.isr_age == 0 ? BrokerSet::Of(id) : leader.isr;
+    const bool may_shrink = leader.isr_age == (leader.proposal == Proposal::kAccepted ? 1 : 0);
+    out_of_reach = may_shrink ? BrokerSet::Of(id) : leader.isr;
     if (leader.proposal != Proposal::kNone) out_of_reach = out_of_reach & leader.proposed_isr;
   }
   for (int age = unseen - 1; age > 0; --age) {
@@ -131,6 +120,19 @@ void ClearDeadFields(const Config& config, State& state) {
     state.controller.returned = {};
     for (OldVersion& version : state.backlog) version.returned = {};
   }
+}
+
+// A follower outside the ISR gets in only by a fetch, which replaces its position. Another leader
+// could add it, but that takes one fault to depose this one and one to bring it back.
+void ClearPositionsOutsideIsr(const Config& config, State& state) {
+  const BrokerId id = state.acting_leader();
+  if (id == kNobody) return;
+  if (state.faults + 2 <= config.max_faults && config.rules.keep_positions_on_skipped_epoch) return;
+  const Controller& controller = state.controller;
+  Broker& leader = state.broker(id);
+  BrokerSet may_count = leader.maximal_isr() | controller.isr | BrokerSet::Of(controller.requested);
+  for (int age = 1; age < leader.unseen; ++age) may_count = may_count | state.backlog[age - 1].isr;
+  for (const BrokerId follower : config.brokers() - may_count) leader.set_position(follower, -1);
 }
 
 void ClearDeadFieldsOfEpoch(const Config& config, State& state) {

@@ -99,9 +99,9 @@ void AddFetches(const Config& config, const State& state, BrokerId id, KafkaStep
                              .broker = id,
                              .other = follower.leader,
                              .outcome = Outcome::kAnswerLost});
-  if (follower.late == Late::kFetchAnswer && follower.late_leader == follower.leader) {
-    ClearLate(served.broker(id));  // Its fetcher has given up waiting for that.
-  }
+  const bool gives_up =
+      follower.late == Late::kFetchAnswer && follower.late_leader == follower.leader;
+  if (gives_up) ClearLate(served.broker(id));
   const FetchAnswer answer = HandleFetch(config, served, follower.leader, request);
   const bool leader_changed = !SameBytes(served.broker(follower.leader), leader);
   const auto answered = [&](Outcome outcome, int records = 0) -> State& {
@@ -137,7 +137,7 @@ void AddFetches(const Config& config, const State& state, BrokerId id, KafkaStep
       steps.last().action.outcome = Outcome::kPlain;  // An answer with no news is as good as lost.
     }
   }
-  if (!leader_changed) steps.DropLast();
+  if (!leader_changed && !gives_up) steps.DropLast();
 }
 
 void AddLateFetch(const Config& config, const State& state, BrokerId id, KafkaSteps& steps) {
@@ -155,7 +155,6 @@ void AddLateFetch(const Config& config, const State& state, BrokerId id, KafkaSt
   State& next = steps.Add({.kind = Kind::kLateFetch, .broker = id, .other = sender.late_leader});
   HandleFetch(config, next, sender.late_leader, request);
   ClearLate(next.broker(id));
-  if (SameBytes(next.broker(sender.late_leader), leader)) steps.DropLast();
 }
 
 void AddLateAnswer(const Config& config, const State& state, BrokerId id, KafkaSteps& steps) {

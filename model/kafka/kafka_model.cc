@@ -37,6 +37,7 @@ void KafkaModel::Successors(const State& state, KafkaSteps& steps) const {
   AddFaultSteps(config_, state, steps);
   AddControllerSteps(config_, state, steps);
   AddConsumerSteps(config_, state, steps);
+  for (auto& step : steps.all()) ForgetAtOnce(step.state);
   if (state.milestones == milestones_.size()) return;
   for (auto& step : steps.all()) PassMilestone(step.state);
 }

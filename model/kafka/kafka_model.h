@@ -44,6 +44,9 @@ class KafkaModel {
                 const State& after) const;  // narration.cc
 
  private:
+  // What a later state would no longer show to be dead. Doing this in Reduce would part a replayed
+  // run from the keys of its path. No trace shows these fields.
+  void ForgetAtOnce(State& state) const;
   void PassMilestone(State& state) const;
 
   Config config_;

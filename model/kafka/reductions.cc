@@ -14,12 +14,19 @@ constexpr int kMostRankedFaults = 6;  // Keeps the epochs of an unreduced replay
 
 void ForgetSeenVersions(const Config& config, State& state) {
   int most_unseen = 0;
+  int marks_in_use = 0;  // Only a leader reads them, and to lead a broker must take up a version.
   for (int i = 0; i < config.replicas; ++i) {
-    most_unseen = std::max<int>(most_unseen, state.brokers[i].unseen);
+    const Broker& broker = state.brokers[i];
+    most_unseen = std::max<int>(most_unseen, broker.unseen);
+    marks_in_use = std::max(marks_in_use, broker.unseen - (broker.leads() ? 0 : 1));
   }
-  if (most_unseen == 0) state.controller.returned = {};
   const int kept = std::max(most_unseen - 1, 0);
   std::fill(state.backlog.begin() + kept, state.backlog.end(), OldVersion{});
+  if (marks_in_use == 0) {
+    state.controller.returned = {};
+  } else if (marks_in_use == kept) {
+    state.backlog[kept - 1].returned = {};
+  }
 }
 
 // With `epoch_order`, a broker in an earlier epoch does nothing more until it takes up this one.
@@ -85,9 +92,14 @@ Reductions SoundReductions(const Config& config, Reductions wanted, bool depends
   return wanted;
 }
 
-void KafkaModel::Reduce(State& state) const {
+void KafkaModel::ForgetAtOnce(State& state) const {
   const Reductions& reductions = config_.reductions;
   if (reductions.late_fetches) DropHarmlessLateFetches(config_, state);
+  if (reductions.dead_fields && reductions.epoch_order) ClearPositionsOutsideIsr(config_, state);
+}
+
+void KafkaModel::Reduce(State& state) const {
+  const Reductions& reductions = config_.reductions;
   if (reductions.dead_fields) ClearDeadFields(config_, state);
   if (reductions.epoch_order) ForgetEarlierEpochs(config_, state);
   if (reductions.dead_fields && reductions.epoch_order) ClearDeadFieldsOfEpoch(config_, state);

@@ -19,6 +19,7 @@ inline bool LeaderStays(const Config& config, const State& state) {
 
 // dead_fields.cc
 void ClearDeadFields(const Config& config, State& state);
+void ClearPositionsOutsideIsr(const Config& config, State& state);
 // What is dead only because of `epoch_order`, once that has been applied.
 void ClearDeadFieldsOfEpoch(const Config& config, State& state);
 

@@ -55,7 +55,9 @@ checks:
     expect: violated
   - file: ../../examples/history/05-divergence-after-power-loss.yaml
     name: 05 with Kafka 0.11
+    description: Failures 7 and 10 would mask the fix, and are switched off.
     kafka-version: "0.11"
+    rule: {epoch_on_election: on, skip_same_leader: off}
     expect: holds
 
   - file: ../../examples/history/06-epoch-unknown-to-the-leader.yaml

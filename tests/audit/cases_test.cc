@@ -25,9 +25,9 @@ TEST(Cases, MergeReleasesWithTheSameRules) {
 TEST(Cases, CoverModesElrAndUncleanElection) {
   Subject subject{.replicas = 3, .acks = kafka::Acks::kAll, .version = "3.7"};
   EXPECT_EQ(CasesOf(subject, {}).size(), 3);  // KRaft 3.7 ignores unclean election.
-  subject.version = "4.0";
-  EXPECT_EQ(CasesOf(subject, {}).size(), 4);
-  EXPECT_EQ(CasesOf(subject, {.overrides = {{"elr", true}}}).size(), 2);
+  subject.version = "4.0";                    // 4.0.0 lacks a fix that 4.0.1 has.
+  EXPECT_EQ(CasesOf(subject, {}).size(), 8);
+  EXPECT_EQ(CasesOf(subject, {.overrides = {{"elr", true}}}).size(), 4);
 }
 
 TEST(Cases, AreWhatCheckMakesOfTheirSettings) {

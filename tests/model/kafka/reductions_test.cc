@@ -149,6 +149,35 @@ TEST(KafkaModel, EngineAgreesWithTheReference) {
   }
 }
 
+std::set<std::string> ReducedSuccessors(const KafkaModel& model, State state) {
+  std::set<std::string> next;
+  for (auto [successor, action] : SuccessorsOf(model, state)) {
+    model.Reduce(successor);
+    next.insert(testing::BytesOf(successor));
+  }
+  model.Reduce(state);
+  next.erase(testing::BytesOf(state));
+  return next;
+}
+
+// Replaying a trace rests on this, and random runs try it at bounds that no search reaches.
+TEST(Reductions, AStateAndItsReducedFormHaveTheSameSuccessors) {
+  for (int seed = 0; seed < SeedCount(300); ++seed) {
+    const std::string options = RandomSettings(seed, 2 + seed % 3, 1 + seed % 4, 1 + seed % 5);
+    Config config = *ReadConfig(testing::OptionsOfWords(options));
+    config.reductions = SoundReductions(config, {true, true, true, true, true, true}, seed % 7 < 2);
+    const KafkaModel model(config);
+    for (unsigned index = 0; index < 10; ++index) {
+      for (const State& state : RandomRunOf(model, {1, index, 60}).states) {
+        State reduced = state;
+        model.Reduce(reduced);
+        ASSERT_TRUE(ReducedSuccessors(model, reduced) == ReducedSuccessors(model, state))
+            << options << ", seed " << seed << ", run " << index;
+      }
+    }
+  }
+}
+
 // Exhaustive searches cannot reach the bounds at which a field would be too narrow.
 TEST(KafkaModel, RandomRunsWithManyFaultsFitTheDeclaredBits) {
   for (int seed = 0; seed < SeedCount(150); ++seed) {

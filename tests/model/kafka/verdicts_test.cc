@@ -38,7 +38,7 @@ TEST(KafkaModel, FindsTheLargeHistoryOfFailuresByTheirMechanisms) {
        "--kafka-version 0.11"},
       {"05-divergence-after-power-loss",
        "loses power, and with it m1.*appends m2 at offset 0.*never come to agree",
-       "--kafka-version 0.11"},
+       "--kafka-version 0.11 --rule epoch_on_election=on --rule skip_same_leader=off"},
       {"06-epoch-unknown-to-the-leader",
        "where epoch 1 ends, hears offset 2, and has nothing to cut", "--kafka-version 2.0.0"},
       {"07-leader-that-has-not-written", "hears \"undefined\", falls back on its own HW, and cuts",
@@ -92,6 +92,15 @@ TEST(KafkaModel, ALateFetchCanPutAnEmptiedBrokerBackIntoTheIsr) {
       "--property acked-durability ";
   EXPECT_THAT(StoryOf(Check(options).properties[0]), ::testing::HasSubstr("--late-messages off"));
   EXPECT_EQ(Check(options + "--late-messages off").verdict(), Verdict::kHolds);
+}
+
+TEST(KafkaModel, ALateAnswerCanCostAFollowerACommittedRecord) {
+  const std::string options =
+      "--min-isr 2 --replicas 2 --writes 3 --leader-moves 2 --property isr-completeness "
+      "--suspected-races off --kafka-version ";
+  EXPECT_THAT(StoryOf(Check(options + "3.9.0").properties[0]),
+              ::testing::HasSubstr("--late-messages off"));
+  EXPECT_EQ(Check(options + "3.9.1").verdict(), Verdict::kHolds);
 }
 
 TEST(KafkaModel, KraftBefore4CanMissARestart) {

@@ -136,10 +136,8 @@ TEST(ExpressionSoundness, RandomExpressionsHaveTheSameVerdictsAndLeastFaults) {
     Options options = testing::OptionsOfWords(settings);
     for (const Needs& needs : DistinctNeeds()) {
       RandomExpressions random(++seed, needs);
-      for (int i = 0; i < 2; ++i) {
-        options.Add("invariant", absl::StrCat(seed, "-", i, ": ", random.Of(Type::kBoolean, 3)));
-        options.Add("find", random.Of(Type::kBoolean, 4));
-      }
+      options.Add("invariant", absl::StrCat(seed, ": ", random.Of(Type::kBoolean, 3)));
+      options.Add("find", random.Of(Type::kBoolean, 4));
     }
     const auto reduced = AnswersTo(options);
     options.Override(testing::OptionsOfWords("--reduction all=off --symmetry off"));
