@@ -65,4 +65,6 @@ def reading(program, report):
         for count in READING_SIZES:
             run, size = run_on_topics(program, ["settings"], form, count)
             rates.append(report.add(f"`settings`, {title}, {count:,} topics", run).seconds / size)
-        report.at_most(f"Time for each byte of {title}, at 16 times the size", rates[1] / rates[0], 2)
+        report.at_most(
+            f"Time for each byte of {title}, at 16 times the size", rates[1] / rates[0], 2
+        )

@@ -37,7 +37,7 @@ TEST(Rules, EachAloneChangesWhatCanBeReached) {
       {"min_isr", "0.10 --min-isr 2 --isolations 1"},
       {"validate_fetch_offset", "0.11 --writes 2 --leader-moves 1 --power-losses 1"},
       {"halt_on_truncation", "0.10 --disk-wipes 1"},
-      {"skip_same_leader", "0.11 --writes 2 --leader-moves 2 --late-messages off"},
+      {"skip_same_leader", "0.11 --isolations 1"},
       {"reconcile_missed_epoch", "2.0.1 --leader-moves 2"},
       {"epoch_truncation", "0.11 --kills 1"},
       {"cut_to_current_hw", "0.10 --kills 1"},

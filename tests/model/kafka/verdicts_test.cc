@@ -96,7 +96,7 @@ TEST(KafkaModel, ALateFetchCanPutAnEmptiedBrokerBackIntoTheIsr) {
 
 TEST(KafkaModel, ALateAnswerCanCostAFollowerACommittedRecord) {
   const std::string options =
-      "--min-isr 2 --replicas 2 --writes 3 --leader-moves 2 --property isr-completeness "
+      "--min-isr 2 --writes 3 --leader-moves 2 --property isr-completeness "
       "--suspected-races off --kafka-version ";
   EXPECT_THAT(StoryOf(Check(options + "3.9.0").properties[0]),
               ::testing::HasSubstr("--late-messages off"));
