@@ -46,7 +46,8 @@ std::vector<Section> SectionsOf(const Report& report) {
       sections[place->second].topics.push_back(&topic.stated);
     }
   }
-  std::ranges::stable_partition(sections, [](const Section& s) { return s.waiver == nullptr; });
+  std::stable_partition(sections.begin(), sections.end(),
+                        [](const Section& s) { return s.waiver == nullptr; });
   return sections;
 }
 

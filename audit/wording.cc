@@ -141,7 +141,9 @@ std::string MarginText(const Margin& margin) {
 }
 
 std::string RaceText(const Group& group, const Loss& race) {
-  return StrCat(LossText(group, race), " if a suspected race in KRaft is real. That is unconfirmed",
+  return StrCat(LossText(group, race),
+                " through a suspected race in KRaft. Real brokers show it if messages are held "
+                "back in a chosen order, but it is unconfirmed by Kafka's maintainers",
                 group.demand.Allows(race.mix) && !group.judgement.fails()
                     ? ", so it fails the gate only with --suspected-races on"
                     : ", so the margin leaves it out");

@@ -1,6 +1,5 @@
 #include "checker/liveness.h"
 
-#include <bitset>
 #include <boost/graph/filtered_graph.hpp>
 #include <boost/graph/strong_components.hpp>
 #include <boost/range/iterator_range.hpp>
@@ -15,7 +14,7 @@
 namespace replicheck {
 namespace {
 
-using Groups = std::bitset<Fairness::kMaxGroups>;
+using Groups = Fairness::Groups;
 using Edge = Graph::edge_descriptor;
 
 auto EdgesFrom(const Graph& graph, Vertex vertex) {

@@ -18,6 +18,7 @@
 
 #pragma once
 
+#include <bitset>
 #include <concepts>
 #include <cstdint>
 #include <cstring>
@@ -82,6 +83,7 @@ class Steps {
 struct Fairness {
   enum Strength : std::uint8_t { kNone, kWeak, kStrong };
   static constexpr int kMaxGroups = 128;
+  using Groups = std::bitset<kMaxGroups>;
 
   Strength strength = kNone;
   std::uint8_t group = 0;  // All actions of a group have the same strength.

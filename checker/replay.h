@@ -3,7 +3,6 @@
 #pragma once
 
 #include <algorithm>
-#include <bitset>
 #include <optional>
 #include <string>
 
@@ -30,12 +29,11 @@ bool ExtendRun(const M& model, const ModelSpace<M>& space, const Key& key,
 // may stay where it is.
 template <Model M>
 bool IsFairLoop(const M& model, const ModelSpace<M>& space, const Run<M>& run, int loop_start) {
-  using Groups = std::bitset<Fairness::kMaxGroups>;
-  Groups taken;
-  Groups strong_somewhere;
-  Groups weak_everywhere = ~Groups{};
+  Fairness::Groups taken;
+  Fairness::Groups strong_somewhere;
+  Fairness::Groups weak_everywhere = ~Fairness::Groups{};
   for (std::size_t i = loop_start; i < run.states.size(); ++i) {
-    Groups weak;
+    Fairness::Groups weak;
     const Key here = space.KeyOf(run.states[i]);
     for (const auto& [state, action] : SuccessorsOf(model, run.states[i])) {
       const Fairness fairness = FairnessOf(model, action);

@@ -109,7 +109,7 @@ struct Trace {
   int faults = 0;
   std::vector<std::int64_t> lost_offsets;
   std::vector<std::string> conclusion;  // What went wrong and why, a sentence each.
-  std::vector<std::string> caveats;     // Such as that the run needs an unconfirmed race.
+  std::vector<std::string> caveats;     // Such as that the run needs a long-delayed message.
 
   bool operator==(const Trace&) const = default;
 };

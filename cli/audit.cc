@@ -127,7 +127,7 @@ std::vector<OptionSpec> AuditOptionSpecs() {
   const std::string gate = specs.front().group;
   specs.push_back({"policy", "FILE", "Demands by topic pattern, and waivers", gate});
   specs.push_back({"suspected-races", "on|off",
-                   "Whether unconfirmed races fail the gate (default: they are warnings)", gate});
+                   "Whether the suspected races fail the gate (default: they are warnings)", gate});
   std::ranges::move(settings::SettingsOptions(), std::back_inserter(specs));
   specs.push_back({"rule", "NAME=on|off", "Override one rule of the release; see 'list rules'",
                    specs.back().group, true});

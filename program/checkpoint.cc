@@ -193,8 +193,7 @@ absl::StatusOr<bool> Checkpoint::Accepts(const Manifest& found, const Plan& plan
 }
 
 absl::Status Checkpoint::Adopt(Manifest found, const Plan& plan) {
-  const absl::Status misfit =
-      DamagedCheckpoint(folder_->ManifestPath(), "it does not fit the model");
+  absl::Status misfit = DamagedCheckpoint(folder_->ManifestPath(), "it does not fit the model");
   if (found.tasks.size() != plan.tasks.size()) return misfit;
   for (std::size_t i = 0; i < found.tasks.size(); ++i) {
     const std::optional<SavedTask>& task = found.tasks[i];

@@ -129,7 +129,9 @@ std::string ZshCompletion(const Program& program) {
   for (const Command& command : program.commands) cases += ZshCase(command);
   for (const auto& [group, next] : NextWords(program)) {
     absl::StrAppend(&cases, "'", group, " ')\n  next=(");
-    for (const auto& [word, summary] : next) cases += "\n    " + ShellQuoted(word + ":" + summary);
+    for (const auto& [word, summary] : next) {
+      absl::StrAppend(&cases, "\n    ", ShellQuoted(absl::StrCat(word, ":", summary)));
+    }
     cases += ")\n  _describe command next ;;\n";
   }
   return absl::StrFormat("#compdef %s\nlocal -a next\ncase \"${words[2,CURRENT-1]} \" in\n%sesac\n",

@@ -78,7 +78,7 @@ bool HwWithinLog(const State& state) {
 }
 
 bool OneLeaderForEachEpoch(const State& state, int replicas, bool epochs_are_exact) {
-  for (BrokerId id = 1; id <= replicas; ++id) {
+  for (int id = 1; id <= replicas; ++id) {
     const Broker& broker = state.broker(id);
     if (!broker.leads()) continue;
     if (broker.epoch == state.controller.epoch && id != state.controller.leader) return false;

@@ -29,8 +29,9 @@ struct RandomGraph {
       : max_faults(faults), edges(nodes) {
     std::mt19937 random(seed);
     std::vector<Fairness> promises = {{}};
-    for (std::uint8_t group = 0; group < groups; ++group) {
-      promises.push_back({random() % 2 == 0 ? Fairness::kWeak : Fairness::kStrong, group});
+    for (int group = 0; group < groups; ++group) {
+      promises.push_back({random() % 2 == 0 ? Fairness::kWeak : Fairness::kStrong,
+                          static_cast<std::uint8_t>(group)});
     }
     for (std::vector<Action>& out : edges) {
       for (unsigned i = random() % (most_edges + 1); i > 0; --i) {

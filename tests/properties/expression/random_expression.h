@@ -89,7 +89,7 @@ class RandomExpressions {
   std::string Binder(const char* word, Type set, Type body, int depth) {
     const std::string head = absl::StrCat(word, " v", scope_.size(), " in ", Of(set, 0), ": ");
     scope_.push_back(MemberType(set));
-    const std::string text = head + Of(body, depth);
+    std::string text = head + Of(body, depth);
     scope_.pop_back();
     return text;
   }
