@@ -244,6 +244,10 @@ absl::StatusOr<std::vector<YamlNode>> ParseYamlDocuments(const std::string& text
     refusal = {error.mark.line + 1, "not valid YAML: " + WithoutExcerpt(error.msg)};
     if (text.starts_with('\t') || text.find("\n\t") != std::string::npos) {
       refusal.reason += "; YAML is indented with spaces, and this file has tabs";
+    } else if (text.find("\u00A0") != std::string::npos) {
+      refusal.reason += "; this file has no-break spaces, as text copied from a web page does";
+    } else if (text.starts_with("```")) {
+      refusal.reason += "; remove the ``` lines around it";
     }
   }
   const int lines = std::count(text.begin(), text.end(), '\n') + (text.ends_with('\n') ? 0 : 1);

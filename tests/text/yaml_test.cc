@@ -64,7 +64,11 @@ TEST(Yaml, RefusesBrokenTextWithoutQuotingIt) {
   }
 }
 
-TEST(Yaml, NamesTabsAsTheCause) { EXPECT_THAT(YamlError("a:\n\tb: 1\n"), HasSubstr("tabs")); }
+TEST(Yaml, NamesWhatPastingLeavesAsTheCause) {
+  EXPECT_THAT(YamlError("a:\n\tb: 1\n"), HasSubstr("tabs"));
+  EXPECT_THAT(YamlError("a:\u00A01\nb: 2\n"), HasSubstr("no-break"));
+  EXPECT_THAT(YamlError("```yaml\na: 1\n```\n"), HasSubstr("remove the ```"));
+}
 
 TEST(Yaml, RefusesWhatIsOverALimit) {
   EXPECT_EQ(YamlError(std::string(64, '[') + std::string(64, ']')), "");
