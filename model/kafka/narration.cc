@@ -49,7 +49,7 @@ class Narrator {
       case Kind::kFetch:
         return Fetch();
       case Kind::kLateFetch:
-        Send(who_, BrokerName(action_.other), StrCat("late fetch from ", Real(was().late_offset)));
+        Send(who_, BrokerName(action_.other), StrCat("late fetch at ", Real(was().late_offset)));
         return StrCat("a fetch from offset ", Real(was().late_offset), " that ", who_,
                       " sent earlier only now reaches ", BrokerName(action_.other));
       case Kind::kTruncate:
@@ -123,7 +123,7 @@ class Narrator {
     const std::int64_t offset = Real(was().log.leo());
     const std::string asks = StrCat(who_, " fetches from ", leader, " at offset ", offset);
     const std::string new_hw = is().hw == was().hw ? "" : StrCat("HW ", Real(is().hw));
-    Send(who_, leader, StrCat("fetch from ", offset));
+    Send(who_, leader, StrCat("fetch at ", offset));
     if (action_.outcome == Outcome::kAnswerLost) {
       Send(leader, who_, "answer", true);
       return asks + ", but the answer is lost";
