@@ -210,6 +210,11 @@ void LevelSearch::ExpandInRounds(Sweep& sweep) {
 LevelSearch::Level LevelSearch::ExpandFrontier(PropertyMask test, Pause pause) {
   Sweep sweep{store_.RangesBetween(cursor_.expanded_to, store_.StartOf(store_.levels())), test,
               pause};
+  // All shards advance together, so states are expanded in about the order in which they were
+  // found. Equal successors then come close together, while their memory is still in the cache.
+  std::ranges::stable_sort(sweep.ranges, {}, [&](const StateStore::Range& range) {
+    return range.from - cursor_.expanded_to[range.shard];
+  });
   options_.ranks != nullptr ? ExpandInRounds(sweep) : ExpandRanges(sweep);
 
   bool overflowed = false;

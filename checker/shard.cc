@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstring>
+#include <span>
 #include <type_traits>
 
 #include "checker/key_hash.h"
@@ -26,6 +27,10 @@ std::uint64_t WordAt(const std::byte* bytes, int index) {
   std::uint64_t word = 0;
   std::memcpy(&word, bytes + 8 * index, 8);
   return word;
+}
+
+void LowerHint(std::byte* record, const std::uint64_t* key, bool in_open_level) {
+  *record = std::min(*record, static_cast<std::byte>(key[0] | (in_open_level - 1U)));
 }
 
 }  // namespace
@@ -134,40 +139,65 @@ bool Shard::MakeRoom(std::uint32_t more) {
 }
 
 template <int kWords>
-void Shard::InsertWith(const std::uint64_t* entries, int count, std::uint32_t level_start) {
-  const int words = kWords != 0 ? kWords : key_words_;
-  const std::uint64_t* const end = entries + count * (words + 1);
-  // Each pass asks for the memory that the next one needs, so the misses of a batch overlap.
-  for (const std::uint64_t* entry = entries; entry != end; entry += words + 1) {
-    __builtin_prefetch(&BucketAt(HomeOf(entry[0])));
-  }
-  for (const std::uint64_t* entry = entries; entry != end; entry += words + 1) {
-    const Bucket& bucket = BucketAt(HomeOf(entry[0]));
-    const unsigned slots = bucket.SlotsWith(TagOf(entry[0])) | 1U << (kSlots - 1);
-    const std::byte* record = RecordAt(bucket.IndexIn(std::countr_zero(slots)));
-    __builtin_prefetch(record);
-    if (words > 2) __builtin_prefetch(record + key_bytes_ - 1);
-  }
-  const auto insert = [&](std::uint64_t hash, const std::uint64_t* key) {
-    const std::uint8_t tag = TagOf(hash);
-    for (std::uint32_t at = HomeOf(hash);; at = at + 1 == buckets_ ? 0 : at + 1) {
-      Bucket& bucket = BucketAt(at);
-      for (unsigned slots = bucket.SlotsWith(tag); slots != 0; slots &= slots - 1) {
-        const std::uint32_t index = bucket.IndexIn(std::countr_zero(slots));
-        std::byte* record = RecordAt(index);
-        if (!Matches<kWords>(record, key)) continue;
-        *record = std::min(*record, static_cast<std::byte>(index >= level_start ? key[0] : 0xFF));
-        return;
-      }
-      if (const unsigned empty = bucket.SlotsWith(0); empty != 0) {
-        bucket.Fill(std::countr_zero(empty), tag, size_);
-        std::memcpy(RecordAt(size_++), key, 8 * words);
-        return;
-      }
+void Shard::InsertOne(std::uint64_t hash, const std::uint64_t* key, std::uint32_t level_start) {
+  const std::uint8_t tag = TagOf(hash);
+  for (std::uint32_t at = HomeOf(hash);; at = at + 1 == buckets_ ? 0 : at + 1) {
+    Bucket& bucket = BucketAt(at);
+    for (unsigned slots = bucket.SlotsWith(tag); slots != 0; slots &= slots - 1) {
+      const std::uint32_t index = bucket.IndexIn(std::countr_zero(slots));
+      std::byte* record = RecordAt(index);
+      if (!Matches<kWords>(record, key)) continue;
+      LowerHint(record, key, index >= level_start);
+      return;
     }
+    if (const unsigned empty = bucket.SlotsWith(0); empty != 0) {
+      bucket.Fill(std::countr_zero(empty), tag, size_);
+      std::memcpy(RecordAt(size_++), key, 8 * (kWords != 0 ? kWords : key_words_));
+      return;
+    }
+  }
+}
+
+// Each pass asks for the memory that the next one needs, so the misses of a batch overlap. Whether
+// a state is new cannot be predicted, so the passes sort the entries instead of branching on that.
+template <int kWords>
+void Shard::InsertWith(const std::uint64_t* entries, int count, std::uint32_t level_start) {
+  const int stride = (kWords != 0 ? kWords : key_words_) + 1;
+  std::array<const Bucket*, kMostEntries> homes;
+  for (int i = 0; i < count; ++i)
+    __builtin_prefetch(homes[i] = &BucketAt(HomeOf(entries[i * stride])));
+
+  struct Candidate {
+    std::byte* record;
+    std::uint32_t index;
+    int entry;
   };
-  for (const std::uint64_t* entry = entries; entry != end; entry += words + 1) {
-    insert(entry[0], entry + 1);
+  std::array<Candidate, kMostEntries> candidates;
+  std::array<int, kMostEntries> others;
+  int tagged = 0;
+  int rest = 0;
+  for (int i = 0; i < count; ++i) {
+    const unsigned slots = homes[i]->SlotsWith(TagOf(entries[i * stride]));
+    const std::uint32_t index = homes[i]->IndexIn(std::countr_zero(slots | 1U << (kSlots - 1))) &
+                                -std::uint32_t{slots != 0};
+    std::byte* record = RecordAt(index);
+    __builtin_prefetch(record);
+    if (stride > 3) __builtin_prefetch(record + key_bytes_ - 1);
+    candidates[tagged] = {record, index, i};
+    others[rest] = i;
+    tagged += slots != 0 ? 1 : 0;
+    rest = i + 1 - tagged;
+  }
+  for (int i = 0; i < rest; ++i) {
+    InsertOne<kWords>(entries[others[i] * stride], &entries[others[i] * stride + 1], level_start);
+  }
+  for (const auto& [record, index, entry] : std::span(candidates).first(tagged)) {
+    const std::uint64_t* key = &entries[entry * stride + 1];
+    if (Matches<kWords>(record, key)) [[likely]] {
+      LowerHint(record, key, index >= level_start);
+    } else {
+      InsertOne<kWords>(key[-1], key, level_start);
+    }
   }
 }
 

@@ -18,6 +18,8 @@ namespace replicheck {
 
 class Shard {
  public:
+  static constexpr int kMostEntries = 256;  // In one call of Insert.
+
   Shard(BlockPool& pool, int key_bytes);
 
   std::uint32_t size() const { return size_; }
@@ -35,6 +37,9 @@ class Shard {
   struct Bucket;
 
   // `kWords` is the number of words in a key, or 0 if that is known only at run time.
+  template <int kWords>
+  [[gnu::always_inline]] inline void InsertOne(std::uint64_t hash, const std::uint64_t* key,
+                                               std::uint32_t level_start);
   template <int kWords>
   void InsertWith(const std::uint64_t* entries, int count, std::uint32_t level_start);
   template <int kWords>

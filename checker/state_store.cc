@@ -8,7 +8,7 @@ namespace replicheck {
 namespace {
 
 constexpr int kBatchEntries = 128;  // A writer tries for the shard's lock at this many,
-constexpr int kMostEntries = 256;   // and waits for it at this many.
+constexpr int kMostEntries = Shard::kMostEntries;  // and waits for it at this many.
 constexpr std::uint32_t kRangeStates = 512;
 
 // Few shards keep the writers' buffers in cache. There must be enough for the threads to miss

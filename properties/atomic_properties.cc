@@ -15,16 +15,20 @@ struct Gap {
 // A member of an ISR that lacks what a leader has below its HW.
 template <bool kControllersIsr>
 std::optional<Gap> FindGap(const State& state, int replicas) {
-  for (int id = 0; id < replicas; ++id) {
+  unsigned leaders = 0;
+  for (int id = 0; id < replicas; ++id)
+    leaders |= unsigned{state.leader_seen_by(id) == id} * unsigned{state.replicas[id].hw != 0}
+               << id;
+  for (; leaders != 0; leaders &= leaders - 1) {
+    const int id = std::countr_zero(leaders);
     const Replica& leader = state.replicas[id];
-    if (leader.hw == 0 || state.leader_seen_by(id) != id) continue;
-    for (unsigned rest = kControllersIsr ? state.isr : leader.isr; rest != 0; rest &= rest - 1) {
-      const int member = std::countr_zero(rest);
-      if (leader.length() < leader.hw ||
-          state.replicas[member].Below(leader.hw) != leader.Below(leader.hw)) {
-        return Gap{id, member};
-      }
+    unsigned lacking = leader.length() < leader.hw ? ~0U : 0;
+    for (int other = 0; other < kMaxReplicas; ++other) {
+      lacking |= unsigned{state.replicas[other].Below(leader.hw) != leader.Below(leader.hw)}
+                 << other;
     }
+    lacking &= kControllersIsr ? state.isr : leader.isr;
+    if (lacking != 0) return Gap{id, std::countr_zero(lacking)};
   }
   return std::nullopt;
 }
