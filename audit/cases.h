@@ -16,6 +16,7 @@ namespace replicheck::audit {
 
 // All that a topic's verdict depends on. What is absent is left open.
 struct Subject {
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads a defaulted <=>.
   auto operator<=>(const Subject&) const = default;
 
   // Every release has the same default, so this one is never open.

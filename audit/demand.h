@@ -27,6 +27,7 @@ struct Demand {
   static Demand AnyKind(int total);
   static Demand UpTo(const Mix& mix);
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads a defaulted <=>.
   auto operator<=>(const Demand&) const = default;
 
   Demand AtMost(int faults) const;

@@ -16,6 +16,7 @@ struct Version {
   std::string Name() const;
   // The releases that differ only in their patch number: "2.8", "0.10.2".
   std::string Line() const;
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads a defaulted <=>.
   auto operator<=>(const Version&) const = default;
 
   std::array<int, 4> parts{};

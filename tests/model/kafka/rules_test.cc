@@ -12,19 +12,20 @@ using testing::BytesOf;
 using testing::OptionsOfWords;
 
 // What can be seen from outside, in every state that can be reached.
-std::set<std::string> Reachable(const Config& config) {
+std::set<std::string> Reachable(const Config& config, bool with_leaders_views) {
   std::set<std::string> seen;
   for (const State& state : testing::ReferenceSearch(KafkaModel(config)).states) {
     const Controller& controller = state.controller;
     std::string view = absl::StrCat(
         controller.leader, BytesOf(controller.isr), BytesOf(controller.elr), controller.epoch,
         BytesOf(state.committed), BytesOf(state.acknowledged), BytesOf(state.consumer.processed),
-        state.latest_reported, BytesOf(state.faults), BytesOf(state.consumer.position));
+        state.latest_reported, BytesOf(state.faults));
     for (const BrokerId id : config.brokers()) {
       const Broker& broker = state.broker(id);
       absl::StrAppend(&view, BytesOf(broker.log), BytesOf(broker.cache), BytesOf(broker.hw),
-                      BytesOf(broker.role), broker.epoch, BytesOf(broker.maximal_isr()),
-                      BytesOf(broker.positions));
+                      BytesOf(broker.role), broker.epoch);
+      if (with_leaders_views)
+        absl::StrAppend(&view, BytesOf(broker.maximal_isr()), BytesOf(broker.positions));
     }
     seen.insert(view);
   }
@@ -72,6 +73,10 @@ TEST(Rules, EachAloneChangesWhatCanBeReached) {
       {"keep_positions_on_skipped_epoch", "4.1 --leader-moves 2"},
       {"metadata_clears_pending_isr", "4.1 --isolations 1"},
       {"late_fetch_while_fenced", "4.1 --min-isr 2 --disk-wipes 1 --isolations 1"}};
+  // Within these small bounds, they change only what a leader believes.
+  const std::set<std::string> inward = {"isr_eligibility", "fetch_broker_epoch",
+                                        "keep_positions_on_skipped_epoch",
+                                        "metadata_clears_pending_isr"};
   EXPECT_EQ(settings.size(), RuleTable().size());
   for (const RuleInfo& rule : RuleTable()) {
     std::vector<std::set<std::string>> reachable;
@@ -84,7 +89,7 @@ TEST(Rules, EachAloneChangesWhatCanBeReached) {
       config->clients.offset_watcher = rule.field == &Rules::monotonic_list_offsets;
       config->clients.application = rule.field == &Rules::consumer_validation;
       config->reductions.dead_fields = true;
-      reachable.push_back(Reachable(*config));
+      reachable.push_back(Reachable(*config, inward.contains(rule.name)));
     }
     EXPECT_TRUE(reachable[0] != reachable[1]) << rule.name;
   }

@@ -132,7 +132,10 @@ TEST(ExpressionSoundness, WhoIsFencedDependsOnTheOrderOfSteps) {
 TEST(ExpressionSoundness, RandomExpressionsHaveTheSameVerdictsAndLeastFaults) {
   std::map<int, int> by_faults;
   unsigned seed = 100;
-  for (const std::string& settings : SmallSettings()) {
+  // Two checks for each setting, as one takes at most 40 expressions.
+  const auto& all = SmallSettings();
+  for (std::size_t check = 0; check < 2 * all.size(); ++check) {
+    const std::string& settings = all[check / 2];
     Options options = testing::OptionsOfWords(settings);
     for (const Needs& needs : DistinctNeeds()) {
       RandomExpressions random(++seed, needs);
