@@ -175,7 +175,6 @@ void Shard::InsertWith(const std::uint64_t* entries, int count, std::uint32_t le
   std::array<Candidate, kMostEntries> candidates;
   std::array<int, kMostEntries> others;
   int tagged = 0;
-  int rest = 0;
   for (int i = 0; i < count; ++i) {
     const unsigned slots = homes[i]->SlotsWith(TagOf(entries[i * stride]));
     const std::uint32_t index = homes[i]->IndexIn(std::countr_zero(slots | 1U << (kSlots - 1))) &
@@ -184,11 +183,10 @@ void Shard::InsertWith(const std::uint64_t* entries, int count, std::uint32_t le
     __builtin_prefetch(record);
     if (stride > 3) __builtin_prefetch(record + key_bytes_ - 1);
     candidates[tagged] = {record, index, i};
-    others[rest] = i;
+    others[i - tagged] = i;
     tagged += slots != 0 ? 1 : 0;
-    rest = i + 1 - tagged;
   }
-  for (int i = 0; i < rest; ++i) {
+  for (int i = 0; i < count - tagged; ++i) {
     InsertOne<kWords>(entries[others[i] * stride], &entries[others[i] * stride + 1], level_start);
   }
   for (const auto& [record, index, entry] : std::span(candidates).first(tagged)) {

@@ -34,7 +34,6 @@ void StateStore::Writer::AddWith(const std::uint64_t* keys, std::size_t count,
   for (; count > 0; --count, keys += words) {
     const std::uint64_t hash = HashKey(keys, words);
     const int shard = store_.ShardOfHint(HintOf(hash));
-
     const int before = counts_[shard]++;
     std::uint64_t* entry = &entries_[(shard * kMostEntries + before) * (words + 1)];
     entry[0] = hash;

@@ -54,18 +54,17 @@ Broker BrokerBits(const Config& config, const Ranges& range, BrokerId id) {
     bits.proposed_isr = config.brokers();
   }
   if (rules.truncate_in_fetch && !rules.truncate_before_hw) bits.cut_at = range.offset;
-  if (config.delays_fetch_answers()) {
-    bits.late = static_cast<Late>(BitsFor(static_cast<int>(Late::kFetchAnswer)));
-    bits.late_leader = range.broker;
-    bits.late_offset = bits.late_record = bits.late_hw = range.offset;
-  }
   if (config.leaves_late_messages()) {
-    if (bits.late == Late::kNone)
-      bits.late = static_cast<Late>(BitsFor(static_cast<int>(Late::kEpochAnswer)));
+    bits.late = static_cast<Late>(BitsFor(static_cast<int>(Late::kEpochAnswer)));
     bits.late_leader = range.broker;
     bits.late_offset = range.offset;
     if (rules.fetch_fencing) bits.late_epoch = range.epoch;
     if (rules.epoch_truncation) bits.late_last_epoch = range.epoch;
+  }
+  if (config.delays_fetch_answers()) {
+    bits.late = static_cast<Late>(BitsFor(static_cast<int>(Late::kFetchAnswer)));
+    bits.late_leader = range.broker;
+    bits.late_offset = bits.late_record = bits.late_hw = range.offset;
   }
   for (const BrokerId other : config.brokers() - BrokerSet::Of(id)) {
     bits.positions[other - 1] = BitsFor(range.records + 1);

@@ -123,11 +123,11 @@ void ClearDeadFields(const Config& config, State& state) {
 }
 
 // A follower outside the ISR gets in only by a fetch, which replaces its position. Another leader
-// could add it, but that takes one fault to depose this one and one to bring it back.
+// could add it, but that matters only if this one comes back with its positions.
 void ClearPositionsOutsideIsr(const Config& config, State& state) {
   const BrokerId id = state.acting_leader();
   if (id == kNobody) return;
-  if (state.faults + 2 <= config.max_faults && config.rules.keep_positions_on_skipped_epoch) return;
+  if (LeadershipMayReturn(config, state) && config.rules.keep_positions_on_skipped_epoch) return;
   const Controller& controller = state.controller;
   Broker& leader = state.broker(id);
   BrokerSet may_count = leader.maximal_isr() | controller.isr | BrokerSet::Of(controller.requested);

@@ -82,10 +82,9 @@ void HandleOutOfRange(const Config& config, State& state, BrokerId id) {
 }
 
 // An answer from an earlier epoch differs from a fresh one only if leadership has gone away and
-// come back, which takes two faults.
+// come back.
 bool MayDelayAnswer(const Config& config, const State& state, const FetchRequest& request) {
-  return config.delays_fetch_answers() && request.last_epoch &&
-         state.faults + 2 <= config.max_faults;
+  return config.delays_fetch_answers() && request.last_epoch && LeadershipMayReturn(config, state);
 }
 
 // One request and its answer. The leader learns what the follower holds only from the next one.

@@ -14,6 +14,11 @@ namespace replicheck::kafka {
 
 using KafkaSteps = Steps<State, Action>;
 
+// Whether leadership can still go away from a broker and come back, which takes two faults.
+inline bool LeadershipMayReturn(const Config& config, const State& state) {
+  return state.faults + 2 <= config.max_faults;
+}
+
 // Whether the `epoch_order` reduction has already let this broker take all its steps of the epoch
 // that it is in.
 inline bool EpochIsOver(const Config& config, const State& state, const Broker& broker) {
