@@ -3,7 +3,8 @@
 # shellcheck source=scripts/lib.sh
 source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 
-sources() { git ls-files --cached --others --exclude-standard -z "$@"; }
+# The samples of a release are frozen, so they are not held to today's style.
+sources() { git ls-files --cached --others --exclude-standard -z "$@" ':!tests/release_1/samples'; }
 
 lint_format() {
   need_packages clang-format

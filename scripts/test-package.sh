@@ -59,4 +59,14 @@ for trace in traces/the-bug--{no-gaps,writes-reach-tail}.json; do
   expect 0 '' xmllint --noout trace.svg
   expect 0 '' dot -Tcanon trace.dot
 done
+
+# What a user wrote against release 1 must still build.
+released=$ROOT/tests/release_1/samples
+while read -r header; do
+  expect 0 '' test -f "prefix/include/replicheck/$header"
+done <"$released/headers.txt"
+expect 0 '' cmake -S "$released/chain-replication" -B released -G Ninja \
+  -DCMAKE_PREFIX_PATH="$work/prefix" -DCMAKE_BUILD_TYPE=None
+expect 0 '' cmake --build released
+expect 0 '5 as expected' released/chain suite "$released/chain-replication/suite.yaml"
 echo "The packages and the outside model work."
