@@ -37,7 +37,7 @@ class Schedule {
     for (const Clock::duration patience : {kShortPatience, kEndlessPatience}) {
       Phase(0.5, patience, &Schedule::WarnOfRaces);
       Phase(0.7, patience, &Schedule::FindAllCures);
-      for (depth_ = 0; depth_ <= std::min(options_.deepest_margin, kafka::kMaxBrokers); ++depth_) {
+      for (depth_ = 0; depth_ <= std::min(options_.deepest_margin, kMaxBrokers); ++depth_) {
         Phase(1, patience, &Schedule::DeepenMargin);
       }
       Phase(1, patience, &Schedule::WarnOfRacesInMargin);
@@ -65,7 +65,7 @@ class Schedule {
     group.judgement = Judge(prover_, group.subject, options_.rules, group.demand);
     const Standing standing = group.judgement.standing;
     const bool has_margin = standing != Standing::kUndecided && standing != Standing::kNoWrites &&
-                            group.subject.replicas <= kafka::kMaxBrokers;
+                            group.subject.replicas <= kMaxBrokers;
     group.margin = has_margin ? std::optional(Margin{}) : std::nullopt;
   }
 
@@ -190,7 +190,7 @@ absl::StatusOr<Report> Audit(settings::Reading reading, const AuditOptions& opti
 
   // What the gate rests on comes first, and of that the cheapest.
   SortGroups(report, [](const Group& group) {
-    const std::int64_t replicas = group.subject.replicas.value_or(kafka::kMaxBrokers);
+    const std::int64_t replicas = group.subject.replicas.value_or(kMaxBrokers);
     return std::pair(group.all_waived, replicas + std::int64_t{2} * group.demand.total);
   });
   RETURN_IF_ERROR(Schedule(options, report).Run());

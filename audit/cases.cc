@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "model/kafka/setting_table.h"
+#include "model/kafka/settings.h"
 #include "text/status.h"
 #include "text/words.h"
 
@@ -29,7 +31,11 @@ absl::StatusOr<Case> CaseOfRelease(Version version, Metadata metadata, bool elr,
   ASSIGN_OR_RETURN(
       const kafka::Rules rules,
       kafka::ResolveRules(version, metadata, choices.suspected_races, choices.overrides));
-  return Case{{.version = version, .metadata = metadata, .rules = rules}, std::move(choices)};
+  return Case{{.version = version,
+               .suspected_races = choices.suspected_races,
+               .metadata = metadata,
+               .rules = rules},
+              std::move(choices)};
 }
 
 // The milder values come first, so that a loss is shown with a harsher one only if it needs it.
@@ -61,7 +67,8 @@ absl::Status NoSuchCluster(const Subject& subject) {
                   "--kafka-version, --metadata and --elr override what the files state");
 }
 
-// The cases of each version that the subject may have, the newest first.
+// The cases of each version that the subject may have, the newest first. Versions that act alike
+// are listed once.
 absl::StatusOr<std::vector<Cases>> CasesByVersion(const Subject& subject,
                                                   const RuleChoices& choices) {
   absl::StatusOr<std::vector<Version>> releases = kafka::Releases();
@@ -75,10 +82,10 @@ absl::StatusOr<std::vector<Cases>> CasesByVersion(const Subject& subject,
     if (by_version.empty() || !subject.version) by_version.emplace_back();
     RETURN_IF_ERROR(AddCasesOfRelease(subject, *release, choices, by_version.back()));
   }
-  std::set<std::string> seen;
+  std::set<std::vector<kafka::Config>> seen;
   std::erase_if(by_version, [&](const Cases& cases) {
-    std::string keys;
-    for (const Case& one : cases) keys += one.Key() + "\n";
+    std::vector<kafka::Config> keys;
+    for (const Case& one : cases) keys.push_back(one.Key());
     return cases.empty() || !seen.insert(keys).second;
   });
   if (by_version.empty()) return NoSuchCluster(subject);
@@ -86,14 +93,14 @@ absl::StatusOr<std::vector<Cases>> CasesByVersion(const Subject& subject,
 }
 
 void KeepDistinct(Cases& cases) {
-  std::set<std::string> seen;
+  std::set<kafka::Config> seen;
   std::erase_if(cases, [&](const Case& one) { return !seen.insert(one.Key()).second; });
 }
 
 }  // namespace
 
 Subject SubjectOf(const settings::Topic& topic) {
-  using enum settings::Setting;
+  using enum settings::TopicSetting;
   const settings::Values& values = topic.values;
   Subject subject;
   if (const auto& value = values[kReplicas]) subject.replicas = static_cast<int>(value->number);
@@ -124,37 +131,35 @@ int Case::SpareBrokers() const {
   return config.replicas - (waits ? config.effective_min_isr() : 1);
 }
 
-std::string Case::Key() const {
-  std::string key;
-  for (const kafka::RuleInfo& rule : kafka::RuleTable())
-    key += config.rules.*rule.field ? '1' : '0';
-  for (const bool flag : {config.kraft(), config.flush_every_write, config.elects_uncleanly(),
-                          config.unclean_election && !config.kraft()}) {
-    key += flag ? '1' : '0';
-  }
-  return absl::StrCat(key, kafka::AcksName(config.acks), " ", config.replicas, " ",
-                      config.effective_min_isr());
+kafka::Config Case::Key() const {
+  kafka::Config key = config;
+  key.version = {};
+  key.suspected_races = false;
+  key.min_isr = config.effective_min_isr();
+  if (config.kraft()) key.unclean_election = config.elects_uncleanly();
+  return key;
+}
+
+kafka::Config Case::Within(const Demand& demand, int writes) const {
+  kafka::Config bounded = config;
+  bounded.min_isr = std::min(config.min_isr, kafka::kMaxMinIsr);
+  bounded.writes = writes;
+  bounded.max_faults = demand.total;
+  bounded.fault_limits = demand.limits;
+  return bounded;
 }
 
 std::vector<Setting> Case::Settings() const {
-  std::vector<Setting> settings = {
-      {"kafka-version", config.version.Name()},
-      {"metadata", kafka::MetadataName(config.metadata)},
-      {"suspected-races", choices.suspected_races ? "on" : "off"},
-      {"replicas", absl::StrCat(config.replicas)},
-      // All values above the replication factor act alike.
-      {"min-isr", absl::StrCat(std::min(config.min_isr, kafka::kMaxBrokers + 1))},
-      {"acks", kafka::AcksName(config.acks)},
-      {"unclean-election", config.unclean_election ? "true" : "false"},
-      {"flush-every-write", config.flush_every_write ? "true" : "false"}};
-  for (const auto& [name, on] : choices.overrides) {
-    settings.push_back({"rule", name + (on ? "=on" : "=off")});
+  std::vector<Setting> settings = kafka::SettingsOf(Within({}, 0));
+  for (const OptionSpec& spec : kafka::ConfigOptions()) {
+    if (spec.group != kafka::kBoundsGroup) continue;
+    std::erase_if(settings, [&](const Setting& setting) { return setting.name == spec.name; });
   }
   return settings;
 }
 
 absl::StatusOr<std::vector<Cases>> ScenariosOf(const Subject& subject, const RuleChoices& choices) {
-  static_assert(kafka::kMaxBrokers == 5);
+  static_assert(kMaxBrokers == 5);
   ASSIGN_OR_RETURN(const std::vector<Cases> by_version, CasesByVersion(subject, choices));
   std::vector<Cases> scenarios;
   for (const Acks acks : StatedOr(subject.acks, {Acks::kAll, Acks::kLeader, Acks::kNone})) {
@@ -184,11 +189,11 @@ Cases CasesOf(const Subject& subject, const RuleChoices& choices) {
   return all;
 }
 
-std::vector<settings::Setting> MissingFrom(const Subject& subject) {
-  std::vector<settings::Setting> missing;
-  if (!subject.acks) missing.push_back(settings::Setting::kAcks);
-  if (!subject.replicas) missing.push_back(settings::Setting::kReplicas);
-  if (!subject.version) missing.push_back(settings::Setting::kKafkaVersion);
+std::vector<settings::TopicSetting> MissingFrom(const Subject& subject) {
+  std::vector<settings::TopicSetting> missing;
+  if (!subject.acks) missing.push_back(settings::TopicSetting::kAcks);
+  if (!subject.replicas) missing.push_back(settings::TopicSetting::kReplicas);
+  if (!subject.version) missing.push_back(settings::TopicSetting::kKafkaVersion);
   return missing;
 }
 

@@ -8,9 +8,10 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "audit/demand.h"
+#include "audit/settings/settings.h"
 #include "checker/trace.h"
-#include "model/kafka/config.h"
-#include "model/settings/settings.h"
+#include "model/kafka/protocol/config.h"
 
 namespace replicheck::audit {
 
@@ -46,9 +47,12 @@ struct Case {
   bool AcceptsWrites() const;
   // How many of the topic's brokers may be down while it still accepts writes.
   int SpareBrokers() const;
-  // Cases with equal keys have the same runs.
-  std::string Key() const;
-  // As options of `check`.
+  // Cases with equal keys have the same runs. The key is the configuration with all that makes no
+  // difference levelled out, so a new member of Config tells cases apart unless Key levels it too.
+  kafka::Config Key() const;
+  // The configuration of one search.
+  kafka::Config Within(const Demand& demand, int writes) const;
+  // As options of `check`, without the bounds.
   std::vector<Setting> Settings() const;
 
   kafka::Config config;
@@ -58,8 +62,9 @@ struct Case {
 
 using Cases = std::vector<Case>;
 
-// One entry for each way to fill in acks, the replication factor and the version, the most
-// promising first. Its cases fill in the rest: the patch, the mode, ELR and unclean election.
+// One entry for each way to fill in acks, the replication factor and the version, with the one
+// that is likeliest to survive first. Its cases fill in the rest: the patch, the mode, ELR and
+// unclean election.
 // An error says why the model has no such configuration.
 absl::StatusOr<std::vector<Cases>> ScenariosOf(const Subject& subject, const RuleChoices& choices);
 
@@ -67,9 +72,9 @@ absl::StatusOr<std::vector<Cases>> ScenariosOf(const Subject& subject, const Rul
 Cases CasesOf(const Subject& subject, const RuleChoices& choices);
 
 // Which of acks, the replication factor and the version are open.
-std::vector<settings::Setting> MissingFrom(const Subject& subject);
+std::vector<settings::TopicSetting> MissingFrom(const Subject& subject);
 
-// Whether a cluster can have ELR, be it off by default.
+// Whether a cluster of this release can have ELR, even if it is off by default.
 bool OffersElr(kafka::Version version);
 
 }  // namespace replicheck::audit

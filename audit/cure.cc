@@ -20,7 +20,7 @@ struct Move {
 using Lever = std::vector<Move>;
 
 template <class Field, class Value>
-Move MoveTo(settings::Setting setting, std::string text, Field Subject::*field, Value value) {
+Move MoveTo(settings::TopicSetting setting, std::string text, Field Subject::*field, Value value) {
   return {{setting, std::move(text)}, [=](Subject& subject) { subject.*field = value; }};
 }
 
@@ -29,23 +29,23 @@ Lever MinIsrLever(const Subject& subject) {
   std::vector<int> values;
   // Only a value that the replicas cannot meet is lowered.
   if (subject.replicas < now) {
-    for (int value = std::min(now - 1, kafka::kMaxBrokers); value >= 1; --value) {
+    for (int value = std::min(now - 1, kMaxBrokers); value >= 1; --value) {
       values.push_back(value);
     }
   }
-  for (int below = now; below < kafka::kMaxBrokers; ++below) values.push_back(below + 1);
+  for (int below = now; below < kMaxBrokers; ++below) values.push_back(below + 1);
   Lever lever;
   for (const int value : values) {
     lever.push_back(
-        MoveTo(settings::Setting::kMinIsr, absl::StrCat(value), &Subject::min_isr, value));
+        MoveTo(settings::TopicSetting::kMinIsr, absl::StrCat(value), &Subject::min_isr, value));
   }
   return lever;
 }
 
 Lever ReplicasLever(const Subject& subject) {
   Lever lever;
-  for (int below = subject.replicas.value_or(0); below < kafka::kMaxBrokers; ++below) {
-    lever.push_back(MoveTo(settings::Setting::kReplicas, absl::StrCat(below + 1),
+  for (int below = subject.replicas.value_or(0); below < kMaxBrokers; ++below) {
+    lever.push_back(MoveTo(settings::TopicSetting::kReplicas, absl::StrCat(below + 1),
                            &Subject::replicas, below + 1));
   }
   return lever;
@@ -61,19 +61,20 @@ Lever UpgradeLever(const Subject& subject) {
   Lever lever;
   for (auto release = own + (possible.size() == 1 ? 1 : 0); release != all.end(); ++release) {
     if (release + 1 != all.end() && release[1].Line() == release->Line()) continue;
-    lever.push_back({{settings::Setting::kKafkaVersion, release->Name()}, [=](Subject& changed) {
-                       changed.version = release->Name();
-                       if (!kafka::Supports(*release, kafka::Metadata::kZooKeeper)) {
-                         changed.metadata = kafka::Metadata::kKraft;
-                       }
-                     }});
+    lever.push_back(
+        {{settings::TopicSetting::kKafkaVersion, release->Name()}, [=](Subject& changed) {
+           changed.version = release->Name();
+           if (!kafka::Supports(*release, kafka::Metadata::kZooKeeper)) {
+             changed.metadata = kafka::Metadata::kKraft;
+           }
+         }});
   }
   return lever;
 }
 
 // Those that are easier to pull come first.
 std::vector<Lever> LeversOf(const Subject& subject) {
-  using enum settings::Setting;
+  using enum settings::TopicSetting;
   std::vector<Lever> levers;
   const auto offer = [&](bool applies, Move move) {
     if (applies) levers.push_back({std::move(move)});

@@ -6,12 +6,12 @@
 #include <vector>
 
 #include "audit/prover.h"
-#include "model/settings/settings.h"
+#include "audit/settings/settings.h"
 
 namespace replicheck::audit {
 
 struct Change {
-  settings::Setting setting;
+  settings::TopicSetting setting;
   std::string value;  // As the setting's option takes it.
 };
 

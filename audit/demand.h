@@ -2,24 +2,21 @@
 
 #pragma once
 
-#include <array>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "checker/trace.h"
-#include "model/kafka/state.h"
+#include "model/kafka/protocol/faults.h"
 #include "text/options.h"
 
 namespace replicheck::audit {
 
-// Faults counted by kind, in the order of kafka::Fault.
-using Mix = std::array<int, kafka::kFaultKinds>;
+// Faults counted by kind.
+using Mix = kafka::PerFault<int>;
 
-int SizeOf(const Mix& mix);
 // "2 isolations and 1 power loss", or "no fault".
 std::string MixText(const Mix& mix);
-// Every mix of `size` faults, those that destroy the most data first.
+// Every mix of `size` faults that --faults allows, those that destroy the most data first.
 std::vector<Mix> MixesOfSize(int size);
 
 // Every mix that has at most `total` faults and keeps within `limits`.
@@ -38,8 +35,6 @@ struct Demand {
 
   // "any 2 faults", "1 kill and 1 isolation".
   std::string Text() const;
-  // As options of `check`.
-  std::vector<Setting> Settings() const;
 
   int total = 0;
   Mix limits{};

@@ -1,8 +1,7 @@
 #include "audit/wording.h"
 #include "audit/writers.h"
-#include "model/kafka/config_options.h"
-#include "report/json.h"
-#include "report/trace_json.h"
+#include "report/format/json.h"
+#include "report/trace/trace_json.h"
 
 namespace replicheck::audit {
 namespace {
@@ -15,9 +14,7 @@ Json TextOrNull(const std::string& text) { return text.empty() ? Json() : Json(t
 
 Json MixJson(const Mix& mix) {
   Json json = Json::object();
-  for (int kind = 0; kind < kafka::kFaultKinds; ++kind) {
-    json[kafka::FaultTable()[kind].option] = mix[kind];
-  }
+  for (const kafka::FaultInfo& info : kafka::kFaults) json[info.option] = mix[info.fault];
   return json;
 }
 

@@ -25,7 +25,7 @@ Judgement JudgeScenario(Prover& prover, const Cases& cases, const Demand& demand
 // "--acks supplies it".
 std::string HowToSupply(const Subject& subject) {
   std::vector<std::string> options;
-  for (const settings::Setting setting : MissingFrom(subject)) {
+  for (const settings::TopicSetting setting : MissingFrom(subject)) {
     options.push_back(absl::StrCat("--", settings::NamesOf(setting).option));
   }
   return absl::StrCat("nothing states ", MissingText(subject), "; supply ",
@@ -33,8 +33,8 @@ std::string HowToSupply(const Subject& subject) {
 }
 
 Judgement Unsettled(const Prover& prover, const Subject& subject) {
-  if (subject.replicas > kafka::kMaxBrokers) {
-    return {.reason = absl::StrCat("the model has at most ", kafka::kMaxBrokers,
+  if (subject.replicas > kMaxBrokers) {
+    return {.reason = absl::StrCat("the model has at most ", kMaxBrokers,
                                    " replicas, and a verdict for those need not hold for ",
                                    *subject.replicas)};
   }
@@ -84,8 +84,8 @@ Judgement Judge(Prover& prover, const Subject& subject, const RuleChoices& choic
   // over a loss that needs more writes but fewer faults.
   const Cases& best = scenarios->front();
   Judgement judgement = JudgeScenario(prover, best, demand, Effort::kFull);
-  while (judgement.loss && SizeOf(judgement.loss->mix) > 0) {
-    Answer smaller = prover.Ask(best, demand.AtMost(SizeOf(judgement.loss->mix) - 1));
+  while (judgement.loss && judgement.loss->mix.Sum() > 0) {
+    Answer smaller = prover.Ask(best, demand.AtMost(judgement.loss->mix.Sum() - 1));
     if (!smaller.loss) break;
     judgement.loss = std::move(smaller.loss);
   }

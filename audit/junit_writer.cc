@@ -2,7 +2,7 @@
 #include "absl/strings/str_join.h"
 #include "audit/wording.h"
 #include "audit/writers.h"
-#include "report/junit.h"
+#include "report/format/junit.h"
 
 namespace replicheck::audit {
 namespace {

@@ -9,7 +9,7 @@
 #include "absl/status/statusor.h"
 #include "absl/time/civil_time.h"
 #include "audit/demand.h"
-#include "model/settings/settings.h"
+#include "audit/settings/settings.h"
 
 namespace replicheck::audit {
 

@@ -47,8 +47,8 @@ class Prover {
  public:
   Prover(int writes, SearchOptions search) : writes_(writes), search_(std::move(search)) {}
 
-  // Whether every case survives. One that accepts no write loses none. Of the losses that are
-  // known, the answer has the smallest.
+  // Whether every case survives. A case that accepts no write counts as surviving. If several
+  // losses are known, the answer has the smallest.
   Answer Ask(const Cases& cases, const Demand& demand, Effort effort = Effort::kFull);
 
   // No search goes past `deadline` or takes longer than `patience`.
@@ -79,21 +79,21 @@ class Prover {
     std::vector<Loss> losses;
     std::vector<Attempt> unfinished;
   };
-  struct Question {
+  struct Query {
     const Case* in;
     Demand demand;
     Knowledge* known;
   };
 
-  static bool IsClear(const Question& question, int writes);
-  static std::optional<Loss> SmallestLoss(const std::vector<Question>& questions);
-  bool IsWorthTrying(const Question& question, int writes) const;
-  absl::Status Search(const Question& question, int writes);
+  static bool IsClear(const Query& query, int writes);
+  static std::optional<Loss> SmallestLoss(const std::vector<Query>& queries);
+  bool IsWorthTrying(const Query& query, int writes) const;
+  absl::Status Search(const Query& query, int writes);
 
   int writes_;
   SearchOptions search_;
   Clock::duration patience_ = Clock::duration::max();
-  std::map<std::string, Knowledge> known_;  // By Case::Key.
+  std::map<kafka::Config, Knowledge> known_;  // By Case::Key.
   int searches_ = 0;
   std::string stopped_by_ = "the time limit";
   absl::Status status_;

@@ -8,7 +8,7 @@
 #include "absl/strings/str_replace.h"
 #include "audit/wording.h"
 #include "audit/writers.h"
-#include "report/json.h"
+#include "report/format/json.h"
 
 namespace replicheck::audit {
 namespace {
@@ -68,9 +68,9 @@ struct LineToChange {
 
 // Those of the first cure that changes any line. With no cure, the line that is most to blame.
 std::vector<LineToChange> LinesToChange(const Group& group, const settings::Topic& topic) {
-  using enum settings::Setting;
+  using enum settings::TopicSetting;
   std::vector<LineToChange> lines;
-  const auto add = [&](settings::Setting setting, std::string advice) {
+  const auto add = [&](settings::TopicSetting setting, std::string advice) {
     const settings::Origin* origin = LineOf(topic, setting);
     if (origin != nullptr && origin->file != settings::kStandardInput) {
       lines.push_back({origin, std::move(advice)});

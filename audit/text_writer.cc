@@ -6,7 +6,7 @@
 #include "absl/strings/str_join.h"
 #include "audit/wording.h"
 #include "audit/writers.h"
-#include "report/page.h"
+#include "report/format/page.h"
 #include "text/words.h"
 
 namespace replicheck::audit {
@@ -71,7 +71,7 @@ std::string NamesText(const Section& section, std::size_t most) {
 }
 
 // Where the section's topics get a setting from: " (server.properties:3)".
-std::string WhereText(const Section& section, settings::Setting setting) {
+std::string WhereText(const Section& section, settings::TopicSetting setting) {
   std::vector<std::string> places;
   for (const settings::Topic* topic : section.topics) {
     if (const auto& value = topic->values[setting]) places.push_back(value->origin.Where());
@@ -85,9 +85,9 @@ Line SettingsLine(const Section& section) {
   Line line;
   for (const settings::SettingNames& names : settings::kSettings) {
     const auto& value = section.topics.front()->values[names.setting];
-    if (!value || names.setting == settings::Setting::kIdempotence) continue;
-    if (names.setting == settings::Setting::kFlushMessages && value->number > 1) continue;
-    if (names.setting == settings::Setting::kEphemeralStorage && value->number == 0) continue;
+    if (!value || names.setting == settings::TopicSetting::kIdempotence) continue;
+    if (names.setting == settings::TopicSetting::kFlushMessages && value->number > 1) continue;
+    if (names.setting == settings::TopicSetting::kEphemeralStorage && value->number == 0) continue;
     if (!line.empty()) line.back().text += ",";
     line.push_back({StrCat(names.words, " ", value->text, WhereText(section, names.setting))});
   }

@@ -3,7 +3,7 @@
 
 #include "absl/strings/ascii.h"
 #include "audit/writers.h"
-#include "report/trace_file.h"
+#include "report/trace/trace_file.h"
 #include "text/files.h"
 #include "text/status.h"
 

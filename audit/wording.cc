@@ -55,8 +55,8 @@ std::string TopicName(const settings::Topic& topic) {
 
 std::string MissingText(const Subject& subject) {
   std::vector<std::string> names;
-  for (const settings::Setting setting : MissingFrom(subject)) {
-    names.push_back(StrCat(setting == settings::Setting::kAcks ? "" : "the ",
+  for (const settings::TopicSetting setting : MissingFrom(subject)) {
+    names.push_back(StrCat(setting == settings::TopicSetting::kAcks ? "" : "the ",
                            settings::NamesOf(setting).words));
   }
   return Listed(names, "or");
@@ -87,10 +87,10 @@ std::vector<std::string> Assumptions(const Group& group) {
   const bool has_verdict =
       group.judgement.fails() || group.judgement.standing == Standing::kSurvives;
   if (has_verdict && !MissingFrom(subject).empty()) {
-    notes.push_back(
-        StrCat("Nothing states ", MissingText(subject), ", but the topic ",
-               group.judgement.fails() ? "fails" : "passes", " with every value",
-               subject.replicas ? "" : StrCat(", up to ", kafka::kMaxBrokers, " replicas"), "."));
+    notes.push_back(StrCat("Nothing states ", MissingText(subject), ", but the topic ",
+                           group.judgement.fails() ? "fails" : "passes", " with every value",
+                           subject.replicas ? "" : StrCat(", up to ", kMaxBrokers, " replicas"),
+                           "."));
   }
   std::vector<std::string> open;
   if (PatchIsOpen(subject)) open.emplace_back("the patch release (--kafka-version)");
@@ -150,7 +150,7 @@ std::string RaceText(const Group& group, const Loss& race) {
 }
 
 std::string ChangeText(const Subject& subject, const Change& change) {
-  using enum settings::Setting;
+  using enum settings::TopicSetting;
   switch (change.setting) {
     case kReplicas:
       return "set the replication factor to " + change.value;
@@ -181,8 +181,8 @@ std::string CureText(const Subject& subject, const Cure& cure) {
 }
 
 std::string PriceText(const Cure& cure) {
-  const bool flushes =
-      std::ranges::count(cure.changes, settings::Setting::kFlushMessages, &Change::setting) > 0;
+  const bool flushes = std::ranges::count(cure.changes, settings::TopicSetting::kFlushMessages,
+                                          &Change::setting) > 0;
   return StrCat(cure.spare_brokers == 0 ? "writes stop as soon as 1 broker is down"
                                         : StrCat(Counted(cure.spare_brokers, "broker"),
                                                  " may be down before writes stop"),
@@ -190,12 +190,12 @@ std::string PriceText(const Cure& cure) {
 }
 
 std::string NoCureText(const Cures& cures) {
-  return cures.complete ? StrCat("no change of settings meets the demand with up to ",
-                                 kafka::kMaxBrokers, " replicas")
+  return cures.complete ? StrCat("no change of settings meets the demand with up to ", kMaxBrokers,
+                                 " replicas")
                         : "none was shown to work in the time; a longer --time-limit may find one";
 }
 
-const settings::Origin* LineOf(const settings::Topic& topic, settings::Setting setting) {
+const settings::Origin* LineOf(const settings::Topic& topic, settings::TopicSetting setting) {
   const std::optional<settings::Value>& value = topic.values[setting];
   return value && value->origin.kind != settings::Origin::Kind::kOption ? &value->origin : nullptr;
 }

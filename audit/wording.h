@@ -36,7 +36,7 @@ std::string PriceText(const Cure& cure);
 std::string NoCureText(const Cures& cures);
 
 // The place in a file that states `setting`, if there is one.
-const settings::Origin* LineOf(const settings::Topic& topic, settings::Setting setting);
+const settings::Origin* LineOf(const settings::Topic& topic, settings::TopicSetting setting);
 
 // The verdict, margin, cures and assumptions, a line each.
 std::vector<std::string> FindingLines(const Group& group);

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "audit/audit.h"
-#include "report/text_style.h"
+#include "report/format/text_style.h"
 
 namespace replicheck::audit {
 

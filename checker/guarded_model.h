@@ -8,30 +8,49 @@
 
 namespace replicheck {
 
-// `M` may be const or not.
+// Whether an optional function can be called on an `M`, which may be const or not.
 template <class M>
-inline constexpr bool kHasReduce = requires(M& model, typename M::State& s) {
-  model.Reduce(s);
+concept HasReduce = requires(M& model, typename M::State& state) {
+  model.Reduce(state);
 };
+template <class M>
+concept HasBitsUsed = requires(M& model) {
+  model.BitsUsed(0);
+};
+template <class M>
+concept HasFairness = requires(M& model, const typename M::Action& action) {
+  model.FairnessOf(action);
+};
+template <class M>
+concept DescribesStates = requires(M& model, const typename M::State& state) {
+  model.Describe(state);
+};
+template <class M>
+concept DescribesSteps = requires(M& model, const typename M::State& state,
+                                  const typename M::Action& action) {
+  model.Describe(state, action, state);
+};
+template <class M>
+concept HasFaults = requires(M& model, const typename M::State& state) {
+  model.Faults(state);
+};
+template <class M>
+concept HasMaxFaults = requires(M& model) {
+  model.MaxFaults();
+};
+
+template <class M>
+inline constexpr bool kHasReduce = HasReduce<M>;
 
 // A bit for each optional function that can be called.
 template <class M>
 constexpr int OptionalHooks() {
-  using State = typename M::State;
-  using Action = typename M::Action;
   int hooks = 0;
-  for (const bool has : {kHasReduce<M>, requires(M& m) { m.BitsUsed(0);
-}
-, requires(M& m, const Action& a) { m.FairnessOf(a); }
-, requires(M& m, const State& s) { m.Describe(s); }
-, requires(M& m, const State& s, const Action& a) { m.Describe(s, a, s); }
-, requires(M& m, const State& s) { m.Faults(s); }
-, requires(M& m) { m.MaxFaults(); }
-}  // namespace replicheck
-) {
+  for (const bool has : {HasReduce<M>, HasBitsUsed<M>, HasFairness<M>, DescribesStates<M>,
+                         DescribesSteps<M>, HasFaults<M>, HasMaxFaults<M>}) {
     hooks = hooks * 2 + (has ? 1 : 0);
   }
-return hooks;
+  return hooks;
 }
 
 // Says so, and ends the process with the exit code of an internal error. Any thread may call it.
@@ -39,9 +58,10 @@ return hooks;
 
 template <Model M>
 class GuardedModel : public M {
+  // The engine holds a const model, so it would silently pass over a function that is not const.
   static_assert(OptionalHooks<M>() == OptionalHooks<const M>(),
                 "a model's functions must be const or static");
-  static_assert(OptionalHooks<M>() % 2 == OptionalHooks<M>() / 2 % 2,
+  static_assert(HasFaults<M> == HasMaxFaults<M>,
                 "a model needs both Faults(const State&) and MaxFaults(), or neither");
 
  public:

@@ -18,6 +18,7 @@
 
 #pragma once
 
+#include <algorithm>
 #include <bitset>
 #include <concepts>
 #include <cstdint>
@@ -67,6 +68,12 @@ class Steps {
     return storage_[count_++ - 1];
   }
   void DropLast() { --count_; }
+  // The other steps keep their order.
+  template <class Unwanted>
+  void DropIf(Unwanted unwanted) {
+    const auto steps = all();
+    count_ = std::remove_if(steps.begin(), steps.end(), unwanted) - steps.begin();
+  }
   std::span<Transition<State, Action>> all() { return {storage_.data(), count_}; }
 
  private:

@@ -82,8 +82,8 @@ class Task {
   virtual int max_faults() const = 0;
   virtual std::unique_ptr<StateSpace> Space(int fault_budget) const = 0;
 
-  // Plays the path through the model with no reduction and stable names, checks that it shows
-  // what it claims to, and describes it.
+  // Plays the path through the model without Reduce, so that names stay stable, checks that it
+  // shows what it claims to, and describes it.
   virtual absl::StatusOr<Trace> Explain(int property, const Path& path) const = 0;
 
   // Whether a saved trace is a run of the model that shows what it claims to. If it is not, the

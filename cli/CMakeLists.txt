@@ -1,6 +1,6 @@
 replicheck_library(cli DEPENDS
   replicheck_audit
-  replicheck_cluster
+  replicheck_confirm
   replicheck_program
   replicheck_properties
   replicheck_report

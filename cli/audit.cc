@@ -7,11 +7,11 @@
 #include <set>
 
 #include "absl/time/clock.h"
+#include "audit/settings/read.h"
 #include "audit/wording.h"
 #include "audit/writers.h"
 #include "cli/commands.h"
-#include "model/kafka/config_options.h"
-#include "model/settings/read.h"
+#include "model/kafka/settings.h"
 #include "program/progress_line.h"
 #include "program/resources.h"
 #include "text/files.h"

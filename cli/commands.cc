@@ -1,7 +1,8 @@
 #include "cli/commands.h"
 
-#include "program/model_commands.h"
-#include "properties/families.h"
+#include "program/commands/model_commands.h"
+#include "properties/atomic/family.h"
+#include "properties/kafka/family.h"
 
 namespace replicheck {
 

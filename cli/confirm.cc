@@ -2,20 +2,20 @@
 #include <iostream>
 
 #include "cli/commands.h"
-#include "cluster/confirmation_report.h"
-#include "report/trace_file.h"
+#include "confirm/confirmation_report.h"
+#include "report/trace/trace_file.h"
 #include "text/status.h"
 #include "text/words.h"
 
 namespace replicheck {
 namespace {
 
-absl::StatusOr<cluster::ConfirmOptions> ReadConfirmOptions(const Options& options) {
+absl::StatusOr<confirm::ConfirmOptions> ReadConfirmOptions(const Options& options) {
   if (!options.Has("kafka-home")) {
     return BadInput(
         "--kafka-home DIR is needed: an unpacked Kafka 4 release, or a folder of its jars");
   }
-  const absl::StatusOr<cluster::KafkaHome> kafka = cluster::FindKafka(options.Text("kafka-home"));
+  const absl::StatusOr<confirm::KafkaHome> kafka = confirm::FindKafka(options.Text("kafka-home"));
   if (!kafka.ok()) return options.Refuse("kafka-home", std::string(kafka.status().message()));
   ASSIGN_OR_RETURN(const bool force, options.Boolean("force", false));
   const std::string logs = options.Text("keep-logs");
@@ -27,7 +27,7 @@ absl::StatusOr<cluster::ConfirmOptions> ReadConfirmOptions(const Options& option
       return options.Refuse("keep-logs", "the folder must be new or empty");
     }
   }
-  return cluster::ConfirmOptions{
+  return confirm::ConfirmOptions{
       .kafka = *kafka, .force = force, .log_folder = logs, .progress = [](const std::string& line) {
         std::cerr << Printable(line) << "\n";
       }};
@@ -38,16 +38,16 @@ absl::StatusOr<ExitCode> RunConfirm(const Invocation& invocation) {
                    invocation.options.Choice("format", "text", {"text", "json"}));
   const std::string& path = invocation.operands.front();
   ASSIGN_OR_RETURN(const Trace trace, ReadTraceFile(path));
-  ASSIGN_OR_RETURN(const cluster::ConfirmOptions options, ReadConfirmOptions(invocation.options));
+  ASSIGN_OR_RETURN(const confirm::ConfirmOptions options, ReadConfirmOptions(invocation.options));
 
-  const absl::StatusOr<cluster::Confirmation> confirmation = cluster::Confirm(trace, options);
+  const absl::StatusOr<confirm::Confirmation> confirmation = confirm::Confirm(trace, options);
   if (!confirmation.ok()) {
     std::cerr << "interrupted: the cluster has been stopped and removed\n";
     return ExitCode::kIncomplete;
   }
-  std::cout << (format == "json" ? cluster::ConfirmationJson(*confirmation)
-                                 : cluster::ConfirmationText(*confirmation));
-  using Result = cluster::Confirmation::Result;
+  std::cout << (format == "json" ? confirm::ConfirmationJson(*confirmation)
+                                 : confirm::ConfirmationText(*confirmation));
+  using Result = confirm::Confirmation::Result;
   if (confirmation->result == Result::kCannotBeStaged) {
     return BadInput(path, " cannot be staged: ", confirmation->reason);
   }

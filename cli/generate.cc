@@ -1,7 +1,7 @@
 #include <iostream>
 
 #include "cli/commands.h"
-#include "program/shell_help.h"
+#include "program/commands/shell_help.h"
 #include "text/status.h"
 #include "text/words.h"
 

@@ -6,9 +6,9 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "cli/commands.h"
-#include "model/kafka/config_options.h"
-#include "properties/families.h"
-#include "properties/question.h"
+#include "model/kafka/settings.h"
+#include "properties/atomic/family.h"
+#include "properties/kafka/property_spec.h"
 #include "text/status.h"
 
 namespace replicheck {
@@ -25,7 +25,7 @@ void PrintProperties(const std::string& title, const std::vector<PropertyInfo>& 
 
 absl::StatusOr<ExitCode> ListProperties(const Invocation& /*invocation*/) {
   std::vector<PropertyInfo> infos;
-  for (const kafka::Question& question : kafka::BuiltInQuestions()) infos.push_back(question.info);
+  for (const kafka::PropertySpec& spec : kafka::BuiltInProperties()) infos.push_back(spec.info);
   infos.push_back(kafka::LostOffsetsInfo());
   PrintProperties("Safety (--property):", infos, PropertyKind::kInvariant);
   PrintProperties("Liveness (--property):", infos, PropertyKind::kSettles);

@@ -4,9 +4,9 @@
 #include <nlohmann/json.hpp>
 
 #include "absl/strings/str_format.h"
+#include "audit/settings/read.h"
 #include "cli/commands.h"
-#include "model/kafka/versions.h"
-#include "model/settings/read.h"
+#include "model/kafka/protocol/versions.h"
 #include "text/status.h"
 #include "text/words.h"
 
@@ -15,8 +15,8 @@ namespace {
 
 using SettingsJson = nlohmann::ordered_json;
 
-SettingsJson StatedValueJson(settings::Setting setting, const settings::Value& value) {
-  using enum settings::Setting;
+SettingsJson StatedValueJson(settings::TopicSetting setting, const settings::Value& value) {
+  using enum settings::TopicSetting;
   if (setting == kAcks || setting == kKafkaVersion || setting == kMetadata) return value.text;
   if (setting == kReplicas || setting == kMinIsr || setting == kFlushMessages) return value.number;
   return value.number != 0;
@@ -63,8 +63,8 @@ std::string ReadingAsJson(const settings::Reading& reading) {
 
 // What `version` has where nothing is stated. Empty if it has no default.
 std::string DefaultIn(kafka::Version version, const settings::Topic& topic,
-                      settings::Setting setting) {
-  using enum settings::Setting;
+                      settings::TopicSetting setting) {
+  using enum settings::TopicSetting;
   const kafka::Defaults defaults = kafka::DefaultsOf(version);
   switch (setting) {
     case kReplicas:
@@ -95,14 +95,16 @@ std::string SettingRow(const settings::Topic& topic, const settings::SettingName
     return absl::StrFormat("  %-20s %-10s %s\n", names.words, never ? "never" : value, origin);
   };
   if (const std::optional<settings::Value>& value = topic.values[names.setting]) {
-    const bool series = names.setting == settings::Setting::kKafkaVersion && topic.PatchIsOpen();
+    const bool series =
+        names.setting == settings::TopicSetting::kKafkaVersion && topic.PatchIsOpen();
     return row(value->text, value->origin.Describe() + (series ? "; the patch is not stated" : ""));
   }
   if (*names.option == 0) return "";
   const std::string assumed = releases.empty() ? "" : DefaultIn(releases[0], topic, names.setting);
-  const std::optional<settings::Value>& version = topic.values[settings::Setting::kKafkaVersion];
+  const std::optional<settings::Value>& version =
+      topic.values[settings::TopicSetting::kKafkaVersion];
   if (version && !assumed.empty() && assumed == DefaultIn(releases.back(), topic, names.setting)) {
-    const bool of_client = names.setting == settings::Setting::kAcks;
+    const bool of_client = names.setting == settings::TopicSetting::kAcks;
     return row(assumed, absl::StrCat("assumed: the default of ",
                                      of_client ? "the Java producer " : "Kafka ", version->text));
   }
@@ -117,7 +119,7 @@ std::string ReadingAsText(const settings::Reading& reading) {
                     topic.name, topic.cluster.empty() ? "" : ", in cluster ",
                     Printable(topic.cluster), "\n");
     std::vector<kafka::Version> releases;
-    if (const auto& version = topic.values[settings::Setting::kKafkaVersion]) {
+    if (const auto& version = topic.values[settings::TopicSetting::kKafkaVersion]) {
       releases = kafka::ReleasesMatching(version->text).value_or(releases);
     }
     for (const settings::SettingNames& names : settings::kSettings) {

@@ -1,5 +1,7 @@
 include(CMakeFindDependencyMacro)
 find_dependency(Threads)
 find_dependency(absl)
+find_dependency(ICU COMPONENTS uc)
+find_dependency(pugixml)
 find_dependency(yaml-cpp)
 include("${CMAKE_CURRENT_LIST_DIR}/replicheck-targets.cmake")

@@ -11,12 +11,19 @@ if(REPLICHECK_SANITIZE)
   add_link_options(-fsanitize=${REPLICHECK_SANITIZE})
 endif()
 
-# replicheck_library(NAME [HOT] [DEPENDS target...])
-# Builds the current folder's .cc files as replicheck_NAME. HOT code runs once for each state, so
-# it is optimised in every configuration; the rest is built for a short compile time.
+# The .cc files of the current folder and of these subfolders.
+function(replicheck_sources result)
+  list(TRANSFORM ARGN APPEND "/*.cc" OUTPUT_VARIABLE patterns)
+  file(GLOB found CONFIGURE_DEPENDS *.cc ${patterns})
+  set(${result} ${found} PARENT_SCOPE)
+endfunction()
+
+# replicheck_library(NAME [HOT] [FOLDERS subfolder...] [DEPENDS target...])
+# Builds those files as replicheck_NAME. HOT code runs once for each state, so it is optimised in
+# every configuration; the rest is built for a short compile time.
 function(replicheck_library name)
-  cmake_parse_arguments(arg "HOT" "" "DEPENDS" ${ARGN})
-  file(GLOB sources CONFIGURE_DEPENDS *.cc)
+  cmake_parse_arguments(arg "HOT" "" "FOLDERS;DEPENDS" ${ARGN})
+  replicheck_sources(sources ${arg_FOLDERS})
   list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
   set(target replicheck_${name})
   add_library(${target} STATIC ${sources})
@@ -32,11 +39,11 @@ function(replicheck_library name)
   endif()
 endfunction()
 
-# replicheck_tests(NAME [DEPENDS target...])
-# Builds the current folder's .cc files as the GoogleTest program NAME_tests.
+# replicheck_tests(NAME [FOLDERS subfolder...] [DEPENDS target...])
+# Builds those files as the GoogleTest program NAME_tests.
 function(replicheck_tests name)
-  cmake_parse_arguments(arg "" "" "DEPENDS" ${ARGN})
-  file(GLOB sources CONFIGURE_DEPENDS *.cc)
+  cmake_parse_arguments(arg "" "" "FOLDERS;DEPENDS" ${ARGN})
+  replicheck_sources(sources ${arg_FOLDERS})
   set(target ${name}_tests)
   add_executable(${target} ${sources})
   target_compile_options(${target} PRIVATE -O0)

@@ -1,4 +1,4 @@
-replicheck_library(program DEPENDS replicheck_report)
+replicheck_library(program FOLDERS checkpoint commands suite DEPENDS replicheck_report)
 target_link_libraries(replicheck_program PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>)
 target_compile_definitions(replicheck_program PRIVATE REPLICHECK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(replicheck_program PRIVATE $<BUILD_INTERFACE:Boost::headers>)

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_join.h"
-#include "report/trace_file.h"
+#include "report/trace/trace_file.h"
 #include "text/status.h"
 #include "text/words.h"
 

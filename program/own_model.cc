@@ -4,7 +4,7 @@
 #include <set>
 
 #include "absl/strings/str_replace.h"
-#include "program/model_commands.h"
+#include "program/commands/model_commands.h"
 #include "text/status.h"
 #include "text/words.h"
 

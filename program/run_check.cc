@@ -7,7 +7,7 @@
 #include "checker/checksum.h"
 #include "checker/level_search.h"
 #include "checker/sharing.h"
-#include "program/checkpoint.h"
+#include "program/checkpoint/checkpoint.h"
 #include "program/plan_identity.h"
 #include "program/resources.h"
 #include "text/status.h"

@@ -1,1 +1,2 @@
-replicheck_library(properties HOT DEPENDS replicheck_atomic replicheck_expression replicheck_kafka)
+replicheck_library(properties HOT FOLDERS atomic kafka
+  DEPENDS replicheck_atomic replicheck_expression replicheck_kafka)

@@ -1,6 +1,6 @@
-replicheck_library(report DEPENDS replicheck_checker)
+replicheck_library(report FOLDERS format trace result DEPENDS replicheck_checker)
 target_link_libraries(replicheck_report PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
-  $<BUILD_INTERFACE:Boost::headers>)
+  $<BUILD_INTERFACE:Boost::headers> pugixml::pugixml)
 
 # The viewer's files become strings in the program, so that an exported page is one file.
 foreach(name viewer.html viewer.js page.css lanes.css logs.css)

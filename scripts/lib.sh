@@ -5,8 +5,8 @@ ROOT=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
 VENV=$ROOT/build/venv
 
 BUILD_PACKAGES=(g++ cmake ninja-build pkg-config libabsl-dev libboost-dev libboost-graph-dev
-  libcli11-dev nlohmann-json3-dev libyaml-cpp-dev tao-pegtl-dev librdkafka-dev libopenmpi-dev
-  openmpi-bin)
+  libcli11-dev libicu-dev nlohmann-json3-dev libpugixml-dev libyaml-cpp-dev tao-pegtl-dev
+  librdkafka-dev libopenmpi-dev openmpi-bin)
 TEST_PACKAGES=(libgtest-dev libgmock-dev libxml2-utils)
 
 # need_packages NAME…: installs those Debian packages that are missing.

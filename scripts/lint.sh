@@ -1,10 +1,15 @@
 #!/usr/bin/env bash
-# Run the linters: ./dev lint [format|shell|python|viewer|tidy]…
+# Run the linters: ./dev lint [layout|format|shell|python|viewer|tidy]…
 # shellcheck source=scripts/lib.sh
 source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 
 # The samples of a release are frozen, so they are not held to today's style.
 sources() { git ls-files --cached --others --exclude-standard -z "$@" ':!tests/release_1/samples'; }
+
+lint_layout() {
+  need_packages python3
+  sources '*.cc' '*.h' | python3 -B scripts/check_layout.py
+}
 
 lint_format() {
   need_packages clang-format
@@ -20,6 +25,8 @@ lint_python() {
   need_python_package ruff 0.14.0
   "$VENV/bin/ruff" check --quiet
   "$VENV/bin/ruff" format --check --quiet
+  need_python_package mypy 1.18.2
+  "$VENV/bin/mypy" --strict --no-error-summary --cache-dir build/mypy-cache scripts
 }
 
 lint_viewer() {
@@ -38,7 +45,7 @@ lint_tidy() {
     >build/tidy.log 2>&1 || { grep -v -E '^clang-tidy|warnings generated' build/tidy.log && exit 1; }
 }
 
-(($# > 0)) || set -- format shell python viewer tidy
+(($# > 0)) || set -- layout format shell python viewer tidy
 for linter; do
   declare -F "lint_$linter" >/dev/null || { sed -n '2s/^# //p' "$0" >&2 && exit 2; }
   "lint_$linter"

@@ -14,7 +14,7 @@ cp -r results/README.md results/confirmed "$fresh"
 for suite in results/*/suite.yaml; do
   folder=$fresh/$(basename "$(dirname "$suite")")
   install -D -m 644 "$suite" "$folder/suite.yaml"
-  "$program" suite "$suite" --markdown "$folder/README.md" --traces "$folder/traces" --pages-only |
+  "$program" suite "$suite" --markdown "$folder/README.md" --traces "$folder/traces" --share-pages |
     tail -n 20 >"$fresh/log" || { cat "$fresh/log" && exit 1; }
   echo "$suite: $(tail -n 1 "$fresh/log")"
 done

@@ -1,2 +1,2 @@
 replicheck_library(text DEPENDS absl::status absl::statusor absl::strings absl::str_format absl::time
-  yaml-cpp)
+  ICU::uc yaml-cpp)

@@ -11,16 +11,17 @@ namespace replicheck {
 
 struct DecodedText {
   std::string text;
-  bool had_bom = false;
-  bool was_utf16 = false;
+  std::string bom_charset;  // What its byte order mark names, such as "UTF-16LE"; or empty.
 };
 
-// Reads UTF-8 and UTF-16, with or without a BOM. Other bytes are taken as Latin-1.
+// A byte order mark names the encoding, and without one it is UTF-8. Bytes that do not fit the
+// encoding become U+FFFD.
 absl::StatusOr<DecodedText> DecodeText(const std::string& bytes);
 
-// The length of the UTF-8 character at `at`, or 0 if none starts there.
-std::size_t Utf8Length(const std::string& text, std::size_t at);
+// The code point at `at`, or a negative number for bytes that are not UTF-8. It moves `at` past
+// them.
+int NextCodePoint(const std::string& text, std::size_t& at);
 
-void AppendUtf8(char32_t code_point, std::string& text);
+void AppendUtf8(int code_point, std::string& text);
 
 }  // namespace replicheck

@@ -1,5 +1,7 @@
 #include "text/words.h"
 
+#include <unicode/uchar.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -77,16 +79,14 @@ std::string DidYouMean(const std::string& word, const std::vector<std::string>& 
 std::string Printable(const std::string& text) {
   std::string shown;
   for (std::size_t at = 0; at < text.size();) {
-    const auto byte = static_cast<unsigned char>(text[at]);
-    const std::size_t length = Utf8Length(text, at);
-    const bool c1_control =
-        length == 2 && byte == 0xC2 && static_cast<unsigned char>(text[at + 1]) < 0xA0;
-    if (length == 0 || byte < 0x20 || byte == 0x7F || c1_control) {
+    const std::size_t start = at;
+    const int point = NextCodePoint(text, at);
+    if (point >= 0 && u_charType(point) != U_CONTROL_CHAR) {
+      shown.append(text, start, at - start);
+      continue;
+    }
+    for (const unsigned char byte : text.substr(start, at - start)) {
       absl::StrAppendFormat(&shown, "\\x%02x", byte);
-      ++at;
-    } else {
-      shown.append(text, at, length);
-      at += length;
     }
   }
   return shown;

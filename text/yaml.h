@@ -50,7 +50,7 @@ absl::StatusOr<std::vector<YamlNode>> ParseYamlDocuments(
 // The only document that is not empty, or a null node if all are.
 absl::StatusOr<YamlNode> ParseYaml(const std::string& text, const std::string& file);
 
-// ParseYaml for a file in any encoding that ReadText knows.
+// ParseYaml for a file in any encoding that YAML allows.
 absl::StatusOr<YamlNode> ReadYaml(const std::string& path);
 
 }  // namespace replicheck

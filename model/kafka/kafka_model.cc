@@ -1,43 +1,31 @@
 #include "model/kafka/kafka_model.h"
 
-#include "model/kafka/protocol.h"
+#include "model/kafka/bits_used.h"
+#include "model/kafka/describe/narration.h"
+#include "model/kafka/describe/snapshot.h"
+#include "model/kafka/settings.h"
 
 namespace replicheck::kafka {
 
-std::vector<State> KafkaModel::FirstStates() const {
-  constexpr BrokerId kFirstLeader = 1;
-  const Offset base = config_.base();
-  State state;
-  state.controller.leader = kFirstLeader;
-  state.controller.isr = config_.brokers();
-  state.records = base;
-  state.committed = RecordSet::UpTo(base);
-  if (config_.clients.application) state.consumer.position = base;
-  if (config_.clients.offset_watcher) state.latest_reported = base;
-  for (const BrokerId id : config_.brokers()) {
-    Broker& broker = state.broker(id);
-    if (base != 0) AppendRecord(config_, state, broker, base);
-    broker.hw = broker.saved_hw = broker.flushed = base;
-    broker.role = id == kFirstLeader ? Role::kLeader : Role::kFetching;
-    if (id == kFirstLeader) continue;
-    broker.leader = kFirstLeader;
-    state.broker(kFirstLeader).set_position(id, base);
+Features FeaturesOfCheck(const Config& config, const Observed& observed) {
+  Features features = FeaturesOf(config, observed);
+  for (const Setting& setting : SettingsOf(config)) {
+    // A kind of fault is listed with a limit of 0 too, and then is no feature.
+    const bool is_fault = std::ranges::count(kFaults, setting.name, &FaultInfo::option) > 0;
+    if (!is_fault) features.names.insert(setting.name);
   }
-  Broker& leader = state.broker(kFirstLeader);
-  leader.isr = config_.brokers();
-  if (config_.rules.epoch_on_election) leader.cache.Assign(0, 0, /*evicting=*/true);
-  return {state};
+  return features;
 }
 
+KafkaModel::KafkaModel(const Config& config, const Reductions& wanted, const Observed& observed,
+                       std::vector<Milestone> milestones)
+    : config_(config),
+      reducer_(config, observed,
+               SoundReductions(config, FeaturesOfCheck(config, observed), wanted)),
+      milestones_(std::move(milestones)) {}
+
 void KafkaModel::Successors(const State& state, KafkaSteps& steps) const {
-  AddProducerSteps(config_, state, steps);
-  AddFollowerSteps(config_, state, steps);
-  AddLeaderSteps(config_, state, steps);
-  AddMetadataSteps(config_, state, steps);
-  AddFaultSteps(config_, state, steps);
-  AddControllerSteps(config_, state, steps);
-  AddConsumerSteps(config_, state, steps);
-  for (auto& step : steps.all()) ForgetAtOnce(step.state);
+  reducer_.AddReducedSteps(state, steps);
   if (state.milestones == milestones_.size()) return;
   for (auto& step : steps.all()) PassMilestone(step.state);
 }
@@ -52,41 +40,44 @@ void KafkaModel::PassMilestone(State& state) const {
   state.milestone_brokers = passed;
 }
 
+// Each kind of step is fair for each broker by itself. A checkpoint with a lasso holds these group
+// numbers, so they change only together with kRevision.
 Fairness KafkaModel::FairnessOf(const Action& action) {
-  static_assert(kKindNames.size() * kMaxBrokers <= Fairness::kMaxGroups);
-  const auto promise = [&](Fairness::Strength strength, bool made = true) {
-    const int group = static_cast<int>(action.kind) * kMaxBrokers + action.broker - 1;
-    return made ? Fairness{strength, static_cast<std::uint8_t>(group)} : Fairness{};
-  };
-  switch (action.kind) {
-    // A message that is sent again and again gets through, and a timer that runs again and again
-    // expires.
-    case Kind::kFetch:
-      return promise(Fairness::kStrong, action.outcome != Outcome::kAnswerLost);
-    case Kind::kTruncate:
-    case Kind::kIsrRequest:
-    case Kind::kIsrAnswer:
-    case Kind::kFence:
-      return promise(Fairness::kStrong);
-    case Kind::kShrinkIsr:
-    case Kind::kResend:
-      return promise(Fairness::kStrong, action.outcome == Outcome::kNeeded);
-    case Kind::kMetadata:
-    case Kind::kRestart:
-    case Kind::kRejoin:
-    case Kind::kProcess:
-    case Kind::kSeek:
-      return promise(Fairness::kWeak);
-    default:
-      return {};
+  static_assert(kSteps.size() * kMaxBrokers <= Fairness::kMaxGroups);
+  const StepInfo& info = InfoOf(action.kind);
+  if (info.fairness == Fairness::kNone ||
+      (info.fair_if == FairIf::kAnswerNotLost && action.outcome == Outcome::kAnswerLost) ||
+      (info.fair_if == FairIf::kNeeded && action.outcome != Outcome::kNeeded)) {
+    return {};
   }
+  const int group = static_cast<int>(action.kind) * kMaxBrokers + action.broker - 1;
+  return {info.fairness, static_cast<std::uint8_t>(group)};
 }
 
 bool KafkaModel::AtCapacity(const State& state) const {
   for (const BrokerId id : config_.brokers()) {
-    if (state.broker(id).unseen > kMaxBacklog) return true;
+    if (state.broker(id).unread_versions > kMaxBacklog) return true;
   }
   return config_.clients.application && state.records == kMaxRecords;
+}
+
+State KafkaModel::BitsUsed(int faults) const {
+  Limits most = reducer_.ReducedLimits(faults);
+  most.milestones = static_cast<int>(milestones_.size());
+  return BitsUsedWithin(reducer_.narrowed_config(), most);
+}
+
+std::vector<std::string> KafkaModel::ActionNames() {
+  std::vector<std::string> names;
+  names.reserve(kSteps.size());
+  for (const StepInfo& step : kSteps) names.emplace_back(step.name);
+  return names;
+}
+
+Snapshot KafkaModel::Describe(const State& state) const { return SnapshotOf(config_, state); }
+
+Step KafkaModel::Describe(const State& before, const Action& action, const State& after) const {
+  return Narrate(config_, before, action, after);
 }
 
 }  // namespace replicheck::kafka

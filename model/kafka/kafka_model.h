@@ -1,4 +1,5 @@
-// One Kafka partition, as the engine sees it. protocol.h has the rules themselves.
+// One Kafka partition, as the engine sees it. This class only joins three parts: protocol/ says
+// what Kafka does, reduce/ what a search may leave out, and describe/ how people read it.
 
 #pragma once
 
@@ -6,52 +7,59 @@
 #include <vector>
 
 #include "checker/model.h"
-#include "checker/symmetry.h"
 #include "checker/trace.h"
-#include "model/kafka/action.h"
-#include "model/kafka/config.h"
-#include "model/kafka/state.h"
+#include "model/kafka/protocol/protocol.h"
+#include "model/kafka/reduce/reducer.h"
 
 namespace replicheck::kafka {
 
+inline constexpr const char* kModelName = "kafka";
+
+// Raise this with every change to steps, keys, fairness or reductions. A checkpoint of an older
+// revision then starts afresh, since its states prove nothing about this one.
+inline constexpr int kRevision = 1;
+
 // A condition that a broker meets. A goal's milestones are to be met in turn, by the same broker.
 using Milestone = bool (*)(const Config&, const State&, BrokerId);
+
+// Every feature of a search, including the settings that it names.
+Features FeaturesOfCheck(const Config& config, const Observed& observed);
 
 class KafkaModel {
  public:
   using State = kafka::State;
   using Action = kafka::Action;
 
-  explicit KafkaModel(const Config& config, std::vector<Milestone> milestones = {})
-      : config_(config), milestones_(std::move(milestones)), symmetry_(config.replicas) {}
+  // It uses those of the `wanted` reductions that are sound for this search, so by default it has
+  // every state and step of the protocol.
+  explicit KafkaModel(const Config& config, const Reductions& wanted = {},
+                      const Observed& observed = {}, std::vector<Milestone> milestones = {});
 
   const Config& config() const { return config_; }
+  const Observed& observed() const { return reducer_.observed(); }
+  const Reductions& reductions() const { return reducer_.reductions(); }
 
-  std::vector<State> FirstStates() const;
-  void Successors(const State& state, Steps<State, Action>& steps) const;
+  std::vector<State> FirstStates() const { return {FirstState(config_)}; }
+  void Successors(const State& state, KafkaSteps& steps) const;
   static int Faults(const State& state) { return state.faults; }
   int MaxFaults() const { return config_.max_faults; }
   static Fairness FairnessOf(const Action& action);
   // Whether the state has more to remember than it has room for.
   bool AtCapacity(const State& state) const;
 
-  State BitsUsed(int faults) const;  // bits_used.cc
-  void Reduce(State& state) const;   // reductions.cc
+  State BitsUsed(int faults) const;
+  void Reduce(State& state) const { reducer_.Reduce(state); }
 
-  static std::vector<std::string> ActionNames() { return {kKindNames.begin(), kKindNames.end()}; }
-  Snapshot Describe(const State& state) const;  // snapshot.cc
-  Step Describe(const State& before, const Action& action,
-                const State& after) const;  // narration.cc
+  static std::vector<std::string> ActionNames();
+  Snapshot Describe(const State& state) const;
+  Step Describe(const State& before, const Action& action, const State& after) const;
 
  private:
-  // What a later state would no longer show to be dead. Doing this in Reduce would part a replayed
-  // run from the keys of its path. No trace shows these fields.
-  void ForgetAtOnce(State& state) const;
   void PassMilestone(State& state) const;
 
   Config config_;
+  Reducer reducer_;
   std::vector<Milestone> milestones_;
-  Symmetry symmetry_;
 };
 
 using KafkaRun = Run<KafkaModel>;

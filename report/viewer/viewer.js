@@ -1,4 +1,5 @@
-// Steps through a trace. report/trace_html.cc writes the data, which is only ever shown as text.
+// Steps through a trace. report/trace/trace_html.cc writes the data, which is only ever shown as
+// text.
 
 /**
  * @typedef {{text: string, changed: boolean}} Note
@@ -13,7 +14,8 @@
  * @typedef {{kind: string, headline: string, extent: string, demand: string, endingTitle: string,
  *   ending: string[], caveats: string[], model: string, settings: string[],
  *   loopStep: number | null, loopTitle: string, lanes: string[], widestText: number,
- *   columns: {offsets: string, lost: boolean}[], steps: Step[]}} Trace
+ *   columns: {offsets: string, lost: boolean}[], terms: {word: string, meaning: string}[],
+ *   steps: Step[]}} Trace
  */
 
 /** @param {string} id */
@@ -189,8 +191,7 @@ function drawLegend() {
     [marks.has("differs"), "≠", "replicas differ here"],
     [logs.length > 0, "+", "new in this step"],
     [logs.length > 0, "e0, e1", "the leader epoch that wrote it"],
-    [logs.some((log) => log.hw), "HW", "consumers read below it"],
-    [logs.length > 0, "LEO", "the next offset to be written"],
+    ...trace.terms.map((term) => [true, term.word, term.meaning]),
     [true, "← →", "keys step"],
   ]);
   for (const [used, sign, meaning] of entries) {

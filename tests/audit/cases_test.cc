@@ -6,7 +6,7 @@
 #include <set>
 
 #include "checker/plan.h"
-#include "model/kafka/config_options.h"
+#include "model/kafka/settings.h"
 #include "tests/audit/subjects.h"
 
 namespace replicheck::audit {
@@ -31,12 +31,14 @@ TEST(Cases, CoverModesElrAndUncleanElection) {
 }
 
 TEST(Cases, AreWhatCheckMakesOfTheirSettings) {
-  std::set<std::string> keys;
+  std::set<kafka::Config> keys;
   const RuleChoices choices{true, {{"shrink_on_reregistration", true}}};
   for (const Case& one : CasesOf({.min_isr = 2}, choices)) {
     const auto config = kafka::ReadConfig(OptionsOf(one.Settings(), ""));
     ASSERT_TRUE(config.ok()) << config.status();
-    EXPECT_EQ(Case{*config}.Key(), one.Key());
+    kafka::Config read = Case{*config}.Within({}, one.config.writes);
+    read.idempotence = false;  // An audit has no producer that retries.
+    EXPECT_TRUE(Case{read}.Key() == one.Key());
     EXPECT_TRUE(keys.insert(one.Key()).second);
   }
   EXPECT_GT(keys.size(), 300);

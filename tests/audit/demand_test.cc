@@ -5,7 +5,9 @@
 #include <random>
 #include <set>
 
+#include "audit/cases.h"
 #include "checker/plan.h"
+#include "model/kafka/settings.h"
 
 namespace replicheck::audit {
 namespace {
@@ -26,9 +28,9 @@ TEST(Demand, SurvivesTheTripThroughOptions) {
   std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
   for (int round = 0; round < 300; ++round) {
     Mix limits;
-    for (int& limit : limits) limit = static_cast<int>(random() % 3);
+    for (int& limit : limits.values) limit = static_cast<int>(random() % 3);
     const Demand demand = Demand::UpTo(limits).AtMost(static_cast<int>(random() % 8));
-    EXPECT_EQ(DemandOf(demand.Settings()), demand) << demand.Text();
+    EXPECT_EQ(DemandOf(kafka::SettingsOf(Case{}.Within(demand, 1))), demand) << demand.Text();
   }
 }
 
@@ -36,7 +38,7 @@ TEST(Demand, ListsEveryMixOnce) {
   const std::vector<Mix> mixes = MixesOfSize(3);
   EXPECT_EQ(mixes.size(), 56);
   EXPECT_EQ(std::set(mixes.begin(), mixes.end()).size(), 56);
-  for (const Mix& mix : mixes) EXPECT_EQ(SizeOf(mix), 3);
+  for (const Mix& mix : mixes) EXPECT_EQ(mix.Sum(), 3);
 }
 
 TEST(Demand, TurnsEveryStopIntoAWipe) {

@@ -7,9 +7,11 @@
 
 #include "audit/audit.h"
 #include "audit/wording.h"
+#include "model/kafka/settings.h"
 #include "program/check_options.h"
 #include "program/run_check.h"
-#include "properties/families.h"
+#include "properties/atomic/family.h"
+#include "properties/kafka/family.h"
 #include "tests/audit/subjects.h"
 
 namespace replicheck::audit {
@@ -23,8 +25,7 @@ constexpr Mix kOneKill = {1, 0, 0, 0, 0, 0};
 
 bool LosesInPlainCheck(const Cases& cases, const Demand& demand) {
   return std::ranges::any_of(cases, [&](const Case& one) {
-    Options options = OptionsOf(one.Settings(), "");
-    options.Override(OptionsOf(demand.Settings(), ""));
+    Options options = OptionsOf(kafka::SettingsOf(one.Within(demand, 2)), "");
     options.Add("property", kProperty);
     const Plan plan = PlanOf({KafkaFamily()}, options, Purpose::kExhaustive).value();
     return RunCheck(plan, {})->verdict() == Verdict::kViolated;
@@ -45,7 +46,7 @@ TEST(Prover, AgreesWithPlainChecksWhateverItRemembers) {
     Subject subject{.replicas = 2, .min_isr = 1 + random() % 2, .acks = kafka::Acks::kAll};
     subject.version = std::array{"0.10", "2.8", "4.0.0"}.at(random() % 3);
     Mix limits{};
-    for (int fault = 0; fault < 3; ++fault) ++limits.at(random() % limits.size());
+    for (int fault = 0; fault < 3; ++fault) ++limits.values.at(random() % limits.values.size());
     const Demand demand = Demand::UpTo(limits).AtMost(static_cast<int>(1 + random() % 2));
     const Cases cases = CasesOf(subject, {});
     const Answer answer = prover.Ask(cases, demand);

@@ -13,7 +13,7 @@ using ::testing::ContainsRegex;
 using ::testing::HasSubstr;
 
 std::string SettingsSample(const std::string& name) {
-  return SourcePath("tests/model/settings/samples/" + name);
+  return SourcePath("tests/audit/settings/samples/" + name);
 }
 
 TEST(SettingsCommand, ReadsEverySampleAsExpected) {

@@ -3,9 +3,9 @@
 #include <string>
 
 #include "checker/random_run.h"
-#include "model/kafka/config_options.h"
-#include "properties/expression/expression.h"
-#include "properties/expression/questions.h"
+#include "model/kafka/settings.h"
+#include "properties/kafka/expression/expression.h"
+#include "properties/kafka/expression/own_properties.h"
 
 namespace replicheck::expression {
 namespace {

@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <string>
 
-#include "model/settings/read.h"
+#include "audit/settings/read.h"
 #include "text/words.h"
 
 namespace replicheck::settings {

@@ -1,4 +1,4 @@
-#include "program/checkpoint.h"
+#include "program/checkpoint/checkpoint.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

@@ -6,8 +6,9 @@
 #include <vector>
 
 #include "program/check_options.h"
-#include "properties/families.h"
-#include "report/check_json.h"
+#include "properties/atomic/family.h"
+#include "properties/kafka/family.h"
+#include "report/result/check_json.h"
 
 namespace replicheck::testing {
 

@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "report/check_json.h"
-#include "report/check_text.h"
+#include "report/result/check_json.h"
+#include "report/result/check_text.h"
 #include "tests/report/sample_traces.h"
 
 namespace replicheck::testing {

@@ -1,4 +1,4 @@
-#include "report/junit.h"
+#include "report/format/junit.h"
 
 #include <gtest/gtest.h>
 

@@ -1,12 +1,12 @@
 // scripts/test-exports.sh also gives the exports to a browser and to other projects' readers.
 
-#include "report/trace_export.h"
+#include "report/trace/trace_export.h"
 
 #include <gmock/gmock.h>
 
 #include <nlohmann/json.hpp>
 
-#include "report/log_grid.h"
+#include "report/trace/log_grid.h"
 #include "tests/report/sample_traces.h"
 
 namespace replicheck::testing {

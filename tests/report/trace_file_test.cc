@@ -1,4 +1,4 @@
-#include "report/trace_file.h"
+#include "report/trace/trace_file.h"
 
 #include <gmock/gmock.h>
 

@@ -1,10 +1,10 @@
-#include "report/trace_text.h"
+#include "report/trace/trace_text.h"
 
 #include <gmock/gmock.h>
 
 #include "absl/strings/str_split.h"
-#include "report/page.h"
-#include "report/trace_stepper.h"
+#include "report/format/page.h"
+#include "report/trace/trace_stepper.h"
 #include "tests/report/sample_traces.h"
 #include "text/words.h"
 

@@ -2,7 +2,7 @@
 
 #include <iostream>
 
-#include "report/trace_file.h"
+#include "report/trace/trace_file.h"
 #include "tests/schedules/schedule.h"
 #include "text/files.h"
 

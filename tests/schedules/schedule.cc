@@ -3,8 +3,8 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "checker/describe.h"
-#include "model/kafka/config_options.h"
 #include "model/kafka/kafka_model.h"
+#include "model/kafka/settings.h"
 #include "text/status.h"
 
 namespace replicheck::testing {
@@ -15,7 +15,7 @@ using ScheduleWords = std::vector<std::string>;
 ScheduleWords WordsOfAction(const kafka::Action& action) {
   std::vector<int> dropped;
   for (const int id : action.dropped) dropped.push_back(id);
-  return {kafka::kKindNames[static_cast<int>(action.kind)],
+  return {kafka::InfoOf(action.kind).name,
           absl::StrCat("broker=", action.broker),
           absl::StrCat("other=", action.other),
           absl::StrCat("number=", action.number),
@@ -42,7 +42,8 @@ absl::Status TakeScheduledStep(const kafka::KafkaModel& model, const ScheduleWor
 
 }  // namespace
 
-absl::StatusOr<Trace> TraceOfSchedule(const std::string& text) {
+absl::StatusOr<kafka::SavedRun> RunOfSchedule(const std::string& text,
+                                              const kafka::Clients& clients) {
   Options options;
   std::vector<ScheduleWords> steps;
   for (const absl::string_view line : absl::StrSplit(text, '\n')) {
@@ -54,13 +55,19 @@ absl::StatusOr<Trace> TraceOfSchedule(const std::string& text) {
       steps.push_back(words);
     }
   }
-  ASSIGN_OR_RETURN(const kafka::Config config, kafka::ReadConfig(options));
-  const kafka::KafkaModel model(config);
+  ASSIGN_OR_RETURN(kafka::Config config, kafka::ReadConfig(options));
+  config.clients = clients;
+  const kafka::KafkaModel model(config, kafka::ReductionsWithoutSwitch());
   kafka::KafkaRun run{{model.FirstStates().front()}, {}};
   for (const ScheduleWords& step : steps) RETURN_IF_ERROR(TakeScheduledStep(model, step, run));
-  Trace trace = DescribeRun<kafka::KafkaModel>(model, run, nullptr);
-  trace.model = "kafka";
-  trace.settings = kafka::SettingsOf(config, options);
+  return kafka::SavedRun{config, run};
+}
+
+absl::StatusOr<Trace> TraceOfSchedule(const std::string& text) {
+  ASSIGN_OR_RETURN(const kafka::SavedRun saved, RunOfSchedule(text));
+  Trace trace = DescribeRun<kafka::KafkaModel>(kafka::KafkaModel(saved.config), saved.run, nullptr);
+  trace.model = kafka::kModelName;
+  trace.settings = kafka::SettingsOf(saved.config);
   return trace;
 }
 

@@ -13,9 +13,12 @@
 
 #include "absl/status/statusor.h"
 #include "checker/trace.h"
+#include "model/kafka/saved_run.h"
 
 namespace replicheck::testing {
 
+absl::StatusOr<kafka::SavedRun> RunOfSchedule(const std::string& text,
+                                              const kafka::Clients& clients = {});
 absl::StatusOr<Trace> TraceOfSchedule(const std::string& text);
 
 }  // namespace replicheck::testing

@@ -9,7 +9,8 @@
 #include "absl/strings/str_split.h"
 #include "program/check_options.h"
 #include "program/run_check.h"
-#include "properties/families.h"
+#include "properties/atomic/family.h"
+#include "properties/kafka/family.h"
 #include "tests/support/process.h"
 #include "text/files.h"
 

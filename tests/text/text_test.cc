@@ -13,12 +13,14 @@ namespace {
 using std::string_literals::operator""s;
 
 TEST(DecodeText, ReadsWhatEditorsAndShellsSave) {
-  for (const std::string& bytes :
-       {"\xC3\xA9\nb"s, "\xEF\xBB\xBF\xC3\xA9\r\nb"s, "\xE9\rb"s, "\xFF\xFE\xE9\0\r\0\n\0b\0"s,
-        "\xFE\xFF\0\xE9\0\n\0b"s, "\xE9\0\n\0b\0"s}) {
+  for (const std::string& bytes : {"\xC3\xA9\nb"s, "\xEF\xBB\xBF\xC3\xA9\r\nb"s, "\xC3\xA9\rb"s,
+                                   "\xFF\xFE\xE9\0\r\0\n\0b\0"s, "\xFE\xFF\0\xE9\0\n\0b"s}) {
     EXPECT_EQ(DecodeText(bytes)->text, "é\nb");
   }
   EXPECT_EQ(DecodeText("\xFF\xFE\x3D\xD8\x00\xDE"s)->text, "😀");
+  EXPECT_EQ(DecodeText("a\xE9z"s)->text, "a\uFFFDz");
+  EXPECT_EQ(DecodeText("")->text, "");
+  EXPECT_THAT(DecodeText("a\0b\0"s).status().message(), ::testing::HasSubstr("byte order mark"));
   EXPECT_FALSE(DecodeText("PK\3\4\0\0"s).ok());
 }
 

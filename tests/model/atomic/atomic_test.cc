@@ -1,4 +1,4 @@
-#include "properties/atomic_properties.h"
+#include "properties/atomic/isr_properties.h"
 #include "tests/support/agreement.h"
 #include "tests/support/checks.h"
 

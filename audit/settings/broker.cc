@@ -1,0 +1,136 @@
+#include "audit/settings/broker.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "text/status.h"
+
+namespace replicheck::settings {
+namespace {
+
+struct ConfigKey {
+  TopicSetting setting;
+  const char* of_broker;
+  const char* of_topic;
+  // The letters of what people write for it, its own names included.
+  std::array<absl::string_view, 4> slips;
+};
+
+constexpr std::array<ConfigKey, 4> kConfigKeys = {{
+    {TopicSetting::kReplicas,
+     "default.replication.factor",
+     nullptr,
+     {"defaultreplicationfactor", "replicationfactor"}},
+    {TopicSetting::kMinIsr,
+     "min.insync.replicas",
+     "min.insync.replicas",
+     {"mininsyncreplicas", "mininsyncreplica", "minisr", "defaultmininsyncreplicas"}},
+    {TopicSetting::kUncleanElection,
+     "unclean.leader.election.enable",
+     "unclean.leader.election.enable",
+     {"uncleanleaderelectionenable", "uncleanleaderelectionenabled", "uncleanleaderelection"}},
+    {TopicSetting::kFlushMessages,
+     "log.flush.interval.messages",
+     "flush.messages",
+     {"logflushintervalmessages", "flushmessages", "logflushmessages", "flushintervalmessages"}},
+}};
+
+const ConfigKey* Resembled(const std::string& key) {
+  std::string letters = absl::AsciiStrToLower(key);
+  std::erase_if(letters, [](char c) { return !absl::ascii_isalnum(c); });
+  if (letters.empty()) return nullptr;
+  for (const ConfigKey& known : kConfigKeys) {
+    if (std::ranges::find(known.slips, letters) != known.slips.end()) return &known;
+  }
+  return nullptr;
+}
+
+absl::Status ReadConfig(const std::vector<Entry>& entries, const char* ConfigKey::*name,
+                        Level level, Source& source, Findings& findings) {
+  std::map<TopicSetting, const Entry*> last;
+  for (const Entry& entry : entries) {
+    const ConfigKey* known = Resembled(entry.key);
+    if (known == nullptr || known->*name == nullptr) continue;
+    if (entry.key != known->*name) {
+      findings.Warn(entry.origin, absl::StrCat(entry.origin.key, " has no effect: Kafka's key is ",
+                                               known->*name, ", not ", entry.key));
+      continue;
+    }
+    const Entry*& winner = last[known->setting];
+    if (winner != nullptr) findings.WarnIfChanged(*winner, entry);
+    winner = &entry;
+  }
+  for (const auto& [setting, entry] : last) {
+    RETURN_IF_ERROR(findings.State(source, setting, *entry, level));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+std::optional<TopicSetting> SettingOfBrokerKey(const std::string& key) {
+  for (const ConfigKey& known : kConfigKeys) {
+    if (key == known.of_broker) return known.setting;
+  }
+  return std::nullopt;
+}
+
+std::optional<TopicSetting> SettingOfTopicKey(const std::string& key) {
+  for (const ConfigKey& known : kConfigKeys) {
+    if (known.of_topic != nullptr && key == known.of_topic) return known.setting;
+  }
+  return std::nullopt;
+}
+
+bool MarksBroker(const std::string& key) {
+  return key == "broker.id" || key == "node.id" || key == "process.roles" || key == "log.dirs" ||
+         key == "log.dir" || key == "advertised.listeners" || key == "controller.quorum.voters";
+}
+
+bool MattersToBroker(const std::string& key) {
+  return MarksBroker(key) || key == "zookeeper.connect" || Resembled(key) != nullptr;
+}
+
+absl::Status ReadNodeIdentity(const Entry& entry, Source& node, Findings& findings) {
+  const std::string value = absl::AsciiStrToLower(absl::StripAsciiWhitespace(entry.value));
+  if (!entry.unknown.empty() || value.empty() || value == "null") return absl::OkStatus();
+  int id = 0;
+  if ((entry.key == "broker.id" || entry.key == "node.id") && absl::SimpleAtoi(value, &id) &&
+      id >= 0) {
+    node.node_id = absl::StrCat(id);
+  }
+  const bool broker = absl::StrContains(value, "broker");
+  const bool controller = absl::StrContains(value, "controller");
+  const bool has_roles = entry.key == "process.roles" && (broker || controller);
+  if (has_roles) {
+    node.is_broker = broker;
+    node.is_controller = controller;
+    // A KRaft node names ZooKeeper too while it migrates.
+    std::erase_if(node.claims,
+                  [](const Claim& old) { return old.setting == TopicSetting::kMetadata; });
+    return findings.State(node, TopicSetting::kMetadata, Implied("kraft", entry.origin));
+  }
+  if (entry.key != "zookeeper.connect" ||
+      std::ranges::count(node.claims, TopicSetting::kMetadata, &Claim::setting) > 0) {
+    return absl::OkStatus();
+  }
+  return findings.State(node, TopicSetting::kMetadata, Implied("zookeeper", entry.origin));
+}
+
+absl::Status ReadBroker(const std::vector<Entry>& entries, Source& node, Findings& findings) {
+  for (const Entry& entry : entries) RETURN_IF_ERROR(ReadNodeIdentity(entry, node, findings));
+  if (node.name.empty() && !node.node_id.empty()) {
+    node.name = (node.is_broker ? "broker " : "controller ") + node.node_id;
+  }
+  return ReadConfig(entries, &ConfigKey::of_broker, Level::kStatic, node, findings);
+}
+
+absl::Status ReadTopicConfig(const std::vector<Entry>& entries, Source& topic, Findings& findings) {
+  return ReadConfig(entries, &ConfigKey::of_topic, Level::kTopic, topic, findings);
+}
+
+}  // namespace replicheck::settings

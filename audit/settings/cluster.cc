@@ -1,0 +1,228 @@
+#include "audit/settings/cluster.h"
+
+#include <algorithm>
+#include <optional>
+#include <set>
+
+#include "absl/strings/str_cat.h"
+
+namespace replicheck::settings {
+namespace {
+
+class ClusterMerger {
+ public:
+  ClusterMerger(const std::vector<const Source*>& sources, Findings& findings)
+      : sources_(sources), findings_(findings) {
+    std::set<std::string> described;
+    for (const Source* source : sources) {
+      if (source->kind != Source::Kind::kNode) continue;
+      if (source->complete) described.insert(source->node_id);
+      if (!source->complete && !source->node_id.empty()) {
+        additions_[source->node_id].push_back(source);
+      }
+    }
+    for (const Source* source : sources) {
+      if (source->kind != Source::Kind::kNode) continue;
+      if (source->complete || source->node_id.empty() || described.insert(source->node_id).second) {
+        if (source->is_broker) brokers_.push_back(source);
+        if (source->is_controller) controllers_.push_back(source);
+      }
+    }
+  }
+
+  std::map<TopicSetting, Claim> Merge() {
+    // The later ones depend on the earlier.
+    Decide(TopicSetting::kKafkaVersion, [&] { return Version(); });
+    Decide(TopicSetting::kMetadata, [&] { return MetadataMode(); });
+    Decide(TopicSetting::kElr, [&] { return findings_.Weakest(All(TopicSetting::kElr)); });
+    Decide(TopicSetting::kEphemeralStorage,
+           [&] { return findings_.Weakest(All(TopicSetting::kEphemeralStorage)); });
+    Decide(TopicSetting::kReplicas, [&] { return Replicas(); });
+    Decide(TopicSetting::kMinIsr, [&] { return MinIsr(); });
+    Decide(TopicSetting::kUncleanElection, [&] { return UncleanElection(); });
+    Decide(TopicSetting::kFlushMessages,
+           [&] { return Across(brokers_, TopicSetting::kFlushMessages); });
+    return merged_;
+  }
+
+ private:
+  using Nodes = std::vector<const Source*>;
+
+  template <class Rule>
+  void Decide(TopicSetting setting, Rule rule) {
+    if (const std::optional<Value>& option = findings_.overrides[setting]) {
+      merged_.emplace(setting, Claim{setting, *option});
+    } else if (const std::optional<Claim> claim = rule()) {
+      merged_.emplace(setting, *claim);
+    }
+  }
+
+  std::vector<Claim> All(TopicSetting setting) const {
+    std::vector<Claim> claims;
+    for (const Source* source : sources_) CollectClaims(*source, setting, claims);
+    return claims;
+  }
+
+  // None if the version is not known.
+  std::optional<bool> IsAtLeast(const std::string& version) const {
+    const auto known = merged_.find(TopicSetting::kKafkaVersion);
+    if (known == merged_.end()) return std::nullopt;
+    return known->second.value.number >= VersionNumber(version);
+  }
+
+  // What a node has if it leaves out a setting that another states.
+  std::optional<Claim> DefaultOn(const Source& node, TopicSetting setting) const {
+    Value value{.text = "1", .number = 1, .origin = node.origin};
+    if (setting == TopicSetting::kFlushMessages) {
+      value.number = kNeverFlush;
+      value.text = absl::StrCat(kNeverFlush);
+    } else if (setting == TopicSetting::kUncleanElection) {
+      const bool kraft = !node.is_broker || !node.is_controller;
+      const std::optional<bool> off = kraft ? true : IsAtLeast("0.11");
+      if (!off) return std::nullopt;
+      value.number = *off ? 0 : 1;
+      value.text = *off ? "false" : "true";
+    }
+    value.origin.kind = Origin::Kind::kDefault;
+    value.origin.key = "";
+    value.origin.note = "not set there, so Kafka's default";
+    return Claim{.setting = setting, .value = value, .owner = node.name};
+  }
+
+  // Any of `nodes` may come to decide, so the weakest value in force on one of them counts.
+  std::optional<Claim> Across(const Nodes& nodes, TopicSetting setting) {
+    std::vector<Claim> claims = All(setting);
+    if (claims.empty()) return std::nullopt;
+    std::erase_if(claims, [](const Claim& claim) { return claim.level != Level::kClusterWide; });
+    std::optional<Claim> cluster_wide = findings_.Weakest(claims);
+    if (nodes.empty()) return cluster_wide;
+    const std::optional<Claim> typical = WeakestStatic(nodes, setting);
+    std::vector<Claim> in_force;
+    const Source* undecided = nullptr;
+    for (const Source* node : nodes) {
+      claims.clear();
+      if (node->complete || node->node_id.empty()) CollectClaims(*node, setting, claims);
+      for (const Source* more : additions_[node->node_id]) CollectClaims(*more, setting, claims);
+      if (cluster_wide) claims.push_back(*cluster_wide);
+      // Where we see only a part of a node's settings, the static files given stand for the rest.
+      if (claims.empty() && !node->complete && typical) claims.push_back(*typical);
+      std::optional<Claim> claim = findings_.InForce(claims);
+      if (!claim) claim = DefaultOn(*node, setting);
+      if (claim) in_force.push_back(*claim);
+      if (!claim) undecided = node;
+    }
+    // Of equal values, one that is written down makes the better origin.
+    std::stable_partition(in_force.begin(), in_force.end(), [](const Claim& claim) {
+      return claim.value.origin.kind == Origin::Kind::kFile;
+    });
+    std::optional<Claim> weakest = findings_.Weakest(in_force);
+    if (undecided == nullptr || (weakest && weakest->value.text == "true")) return weakest;
+    findings_.Warn(undecided->origin,
+                   "unclean election is not set here, and its default depends on the version; give "
+                   "--kafka-version");
+    return std::nullopt;
+  }
+
+  static std::optional<Claim> WeakestStatic(const Nodes& nodes, TopicSetting setting) {
+    std::optional<Claim> weakest;
+    for (const Source* node : nodes) {
+      for (const Claim& claim : node->claims) {
+        if (claim.setting == setting && claim.level <= Level::kStatic &&
+            (!weakest || Weaker(setting, claim.value, weakest->value))) {
+          weakest = claim;
+        }
+      }
+    }
+    return weakest;
+  }
+
+  std::optional<Claim> Version() {
+    const std::vector<Claim> claims = All(TopicSetting::kKafkaVersion);
+    const auto unknown = std::ranges::find(sources_, true, &Source::version_is_unknown);
+    if (claims.empty() || unknown == sources_.end()) return findings_.Weakest(claims);
+    findings_.Warn((*unknown)->origin,
+                   (*unknown)->name + " states no version, so the cluster's is left open");
+    return std::nullopt;
+  }
+
+  std::optional<Claim> MetadataMode() {
+    const std::vector<Claim> claims = All(TopicSetting::kMetadata);
+    if (claims.empty()) return std::nullopt;
+    for (const Claim& claim : claims) {
+      if (claim.value.number == claims[0].value.number) continue;
+      findings_.Warn(claim.value.origin,
+                     absl::StrCat("this node uses ", claim.value.text, " but the one at ",
+                                  claims[0].value.origin.Where(), " uses ", claims[0].value.text,
+                                  ", so the metadata mode is left open"));
+      return std::nullopt;
+    }
+    return claims[0];
+  }
+
+  // A KRaft controller's default applies to some of the ways to create a topic.
+  std::optional<Claim> Replicas() {
+    Nodes nodes = brokers_;
+    for (const Source* node : controllers_) {
+      if (!node->is_broker && WeakestStatic({node}, TopicSetting::kReplicas)) nodes.push_back(node);
+    }
+    return Across(nodes, TopicSetting::kReplicas);
+  }
+
+  // With ELR, a cluster-wide value seeded from the controller's hides the brokers' static ones.
+  std::optional<Claim> MinIsr() {
+    std::optional<Claim> of_brokers = Across(brokers_, TopicSetting::kMinIsr);
+    if (controllers_.empty() || controllers_ == brokers_) return of_brokers;
+    const auto elr = merged_.find(TopicSetting::kElr);
+    const bool stated = elr != merged_.end();
+    if (stated ? elr->second.value.number == 0 : !IsAtLeast("4.0").value_or(true))
+      return of_brokers;
+    std::optional<Claim> seeded = Across(controllers_, TopicSetting::kMinIsr);
+    if (!seeded) return of_brokers;
+    if (!of_brokers || !Weaker(TopicSetting::kMinIsr, seeded->value, of_brokers->value)) {
+      return stated ? seeded : of_brokers;
+    }
+    const bool likely = stated || IsAtLeast("4.1").value_or(false);
+    findings_.Warn(seeded->value.origin,
+                   absl::StrCat("with ELR, the controller's min.insync.replicas of ",
+                                seeded->value.text, " hides the brokers' ", of_brokers->value.text,
+                                likely ? "; taking it" : "; give --elr true if ELR is on"));
+    return likely ? seeded : of_brokers;
+  }
+
+  // In KRaft the controller's configuration decides, not the brokers'.
+  std::optional<Claim> UncleanElection() {
+    if (controllers_ == brokers_) return Across(brokers_, TopicSetting::kUncleanElection);
+    if (controllers_.empty()) {
+      std::optional<Claim> claim = Across(brokers_, TopicSetting::kUncleanElection);
+      if (claim && claim->level <= Level::kStatic) {
+        claim->value.origin =
+            Implied("", claim->value.origin, "if the KRaft controllers, not given, agree").origin;
+      }
+      return claim;
+    }
+    std::optional<Claim> claim = Across(controllers_, TopicSetting::kUncleanElection);
+    const std::optional<Claim> ignored = WeakestStatic(brokers_, TopicSetting::kUncleanElection);
+    if (claim && ignored && ignored->value.number != claim->value.number) {
+      findings_.Warn(ignored->value.origin,
+                     absl::StrCat(ignored->value.origin.key, " has no effect here: it is ",
+                                  claim->value.text, " at ", claim->value.origin.Describe()));
+    }
+    return claim;
+  }
+
+  const Nodes& sources_;
+  Findings& findings_;
+  Nodes brokers_;
+  Nodes controllers_;
+  std::map<std::string, Nodes> additions_;  // By node id: what kafka-configs says of it.
+  std::map<TopicSetting, Claim> merged_;
+};
+
+}  // namespace
+
+std::map<TopicSetting, Claim> MergeCluster(const std::vector<const Source*>& sources,
+                                           Findings& findings) {
+  return ClusterMerger(sources, findings).Merge();
+}
+
+}  // namespace replicheck::settings

@@ -1,0 +1,19 @@
+// The NAME=value files that Compose reads: .env, and those under env_file.
+
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "audit/settings/placeholders.h"
+
+namespace replicheck::settings {
+
+struct EnvLine {
+  Variable variable;
+  int line = 0;
+};
+
+std::map<std::string, EnvLine> ParseEnvFile(const std::string& text, const std::string& file);
+
+}  // namespace replicheck::settings

@@ -1,0 +1,82 @@
+// What the readers find, before it is merged: brokers, topics and producers, and their claims.
+
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "audit/settings/settings.h"
+#include "audit/settings/values.h"
+
+namespace replicheck::settings {
+
+// Kafka's precedence, lowest first.
+enum class Level { kBuiltIn, kStatic, kClusterWide, kPerBroker, kTopic };
+
+struct Claim {
+  TopicSetting setting;
+  Value value;
+  Level level = Level::kStatic;
+  // A running cluster reported this as in force, so a higher level in a file does not hide it.
+  bool observed = false;
+  std::string owner;  // "broker 1", or empty.
+};
+
+struct Source {
+  enum class Kind { kTopic, kNode, kCluster, kProducer };
+
+  Kind kind;
+  std::string name;  // A topic's name, or what to call a node or producer in messages.
+  Origin origin;
+  std::string cluster;  // With `name_space`, the Strimzi cluster that it belongs to.
+  std::string name_space;
+  std::vector<Claim> claims;
+
+  // What it does not state is at its default. Otherwise that is just not known from here.
+  bool complete = false;
+  std::string node_id;
+  bool is_broker = true;
+  bool is_controller = true;
+  bool version_is_unknown = false;  // It runs an image whose tag gives no version.
+};
+
+struct Findings {
+  Values overrides;
+  std::deque<Source> sources;  // References stay valid as it grows.
+  std::vector<std::string> warnings;
+  bool replaced_a_value = false;  // An option stands in for a bad value.
+
+  Source& Add(Source::Kind kind, const std::string& name, const Origin& origin);
+  // Checks the name.
+  absl::StatusOr<Source*> AddTopic(const std::string& name, const Origin& origin);
+
+  // Adds a claim. A bad value is an error, or only a warning if an option overrides it.
+  absl::Status State(Source& source, TopicSetting setting, const Entry& entry,
+                     Level level = Level::kStatic, bool observed = false);
+  // The same refusal for any other fault in a setting.
+  absl::Status Refuse(TopicSetting setting, const absl::Status& error);
+
+  void Warn(const std::string& message);
+  void Warn(const Origin& origin, const std::string& message);
+  // For a key that is set twice, to different values.
+  void WarnIfChanged(const Entry& earlier, const Entry& later);
+  // The weakest claim, with a warning if another differs. `claims` are about one setting.
+  std::optional<Claim> Weakest(const std::vector<Claim>& claims);
+  // Weakest among the claims that no higher level hides.
+  std::optional<Claim> InForce(std::vector<Claim> claims);
+
+ private:
+  std::set<std::string> warned_;
+};
+
+// An entry for a fact that follows from what is written at `origin`.
+Entry Implied(const std::string& value, Origin origin, const std::string& note = "");
+
+// Adds to `claims` those of `source` about `setting`.
+void CollectClaims(const Source& source, TopicSetting setting, std::vector<Claim>& claims);
+
+}  // namespace replicheck::settings

@@ -1,0 +1,90 @@
+#include "audit/settings/images.h"
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "audit/settings/values.h"
+
+namespace replicheck::settings {
+namespace {
+
+// "3.7.1" of "3.7.1-debian-12-r0" or "3.7.1.arm64".
+std::string LeadingVersion(absl::string_view tag) {
+  const std::string version(
+      absl::StripSuffix(tag.substr(0, tag.find_first_not_of("0123456789.")), "."));
+  return VersionNumber(version) ? version : "";
+}
+
+// Confluent numbers its patches apart from Apache's, so only the series carries over.
+std::string KafkaOfConfluent(const std::string& platform) {
+  constexpr std::array<const char*, 4> kOfThree = {"0.10.0", "0.10.1", "0.10.2", "0.11.0"};
+  const std::int64_t series = VersionNumber(platform).value_or(0) / 1'000'000;
+  const std::int64_t major = series / 1000;
+  const std::int64_t minor = series % 1000;
+  if (major == 3 && minor < 4) return kOfThree[minor];
+  if (major == 4 || major == 5) return absl::StrCat(major - 3, ".", minor);
+  if (major == 6) return absl::StrCat("2.", minor + 6);
+  return major == 7 || major == 8 ? absl::StrCat(major - 4, ".", minor) : "";
+}
+
+}  // namespace
+
+Image IdentifyImage(const std::string& reference) {
+  const std::vector<std::string> path =
+      absl::StrSplit(reference.substr(0, reference.find('@')), '/');
+  const std::pair<std::string, std::string> last = absl::StrSplit(path.back(), ':');
+  const auto& [name, tag] = last;
+  const std::string maker = path.size() > 1 ? path[path.size() - 2] : "";
+  if (name == "cp-kafka" || name == "cp-server" || name == "cp-enterprise-kafka" ||
+      name == "confluent-local") {
+    const std::string platform = LeadingVersion(tag);
+    return {Image::Family::kPlain, KafkaOfConfluent(platform), "Confluent Platform " + platform};
+  }
+  if (name != "kafka" && name != "kafka-native") return {};
+  if (maker.starts_with("bitnami")) return {Image::Family::kBitnami, LeadingVersion(tag)};
+  if (maker == "apache") return {Image::Family::kPlain, LeadingVersion(tag)};
+  // These put the version of Scala or of the operator first.
+  const std::string after_dash = LeadingVersion(tag.substr(tag.rfind('-') + 1));
+  if (maker == "wurstmeister") {
+    return {Image::Family::kPlain, tag.starts_with("2.1") && absl::StrContains(tag, '-')
+                                       ? after_dash
+                                       : LeadingVersion(tag)};
+  }
+  if (const std::size_t at = tag.find("-kafka-"); maker == "strimzi" && at != std::string::npos) {
+    return {Image::Family::kUnknown, LeadingVersion(tag.substr(at + 7))};
+  }
+  return {};
+}
+
+std::optional<VariableMeaning> MeaningOfVariable(const std::string& name, Image::Family family) {
+  // Bitnami still honours these without CFG_, and lets them win.
+  constexpr std::array<absl::string_view, 9> kBitnamiAliases = {"DEFAULT_REPLICATION_FACTOR",
+                                                                "LOG_FLUSH_INTERVAL_MESSAGES",
+                                                                "BROKER_ID",
+                                                                "NODE_ID",
+                                                                "PROCESS_ROLES",
+                                                                "CONTROLLER_QUORUM_VOTERS",
+                                                                "ZOOKEEPER_CONNECT",
+                                                                "LOG_DIRS",
+                                                                "ADVERTISED_LISTENERS"};
+  absl::string_view rest = name;
+  if (!absl::ConsumePrefix(&rest, "KAFKA_")) return std::nullopt;
+  const bool cfg = absl::ConsumePrefix(&rest, "CFG_");
+  VariableMeaning meaning{.key = absl::StrReplaceAll(absl::AsciiStrToLower(rest),
+                                                     {{"___", "-"}, {"__", "_"}, {"_", "."}}),
+                          .preferred = !cfg};
+  if (family == Image::Family::kPlain) meaning.has_effect = !cfg;
+  if (family == Image::Family::kBitnami) {
+    meaning.has_effect = cfg || std::ranges::find(kBitnamiAliases, rest) != kBitnamiAliases.end();
+  }
+  return meaning;
+}
+
+}  // namespace replicheck::settings

@@ -1,0 +1,104 @@
+#include "audit/settings/placeholders.h"
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+
+namespace replicheck::settings {
+namespace {
+
+constexpr int kMostPlaceholders = 32;
+constexpr std::size_t kLongestExpandedText = 4096;
+
+std::size_t VariableNameLength(absl::string_view text) {
+  return std::ranges::find_if(text, [](char c) { return !absl::ascii_isalnum(c) && c != '_'; }) -
+         text.begin();
+}
+
+// `text` starts with '{'.
+std::size_t ClosingBrace(absl::string_view text) {
+  int open = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '{') ++open;
+    if (text[at] == '}' && --open == 0) return at;
+  }
+  return absl::string_view::npos;
+}
+
+class Expander {
+ public:
+  Expander(Entry& entry, PlaceholderSyntax syntax, const Variables& variables)
+      : entry_(entry), compose_(syntax == PlaceholderSyntax::kCompose), variables_(variables) {}
+
+  std::string Text(absl::string_view text) {
+    if (text.size() > kLongestExpandedText) return Fail("it is too long");
+    std::string result;
+    for (std::size_t dollar = 0; (dollar = text.find('$')) != absl::string_view::npos;) {
+      absl::StrAppend(&result, text.substr(0, dollar));
+      text.remove_prefix(dollar + 1);
+      if (absl::StartsWith(text, "{")) {
+        const std::size_t close = ClosingBrace(text);
+        if (close == absl::string_view::npos) return Fail("a ${ is never closed");
+        result += Placeholder(text.substr(1, close - 1));
+        text.remove_prefix(close + 1);
+      } else if (const std::size_t length = VariableNameLength(text); compose_ && length > 0) {
+        result += Placeholder(text.substr(0, length));
+        text.remove_prefix(length);
+      } else {
+        if (compose_) absl::ConsumePrefix(&text, "$");
+        result += '$';
+      }
+    }
+    return absl::StrCat(result, text);
+  }
+
+ private:
+  std::string Placeholder(absl::string_view inside) {
+    if (++count_ > kMostPlaceholders) return Fail("its placeholders are circular or too many");
+    const std::size_t length = compose_ ? VariableNameLength(inside) : inside.find(':');
+    const std::string name(inside.substr(0, length));
+    if (!IsPlainName(name)) return Fail("it holds a placeholder that names no variable");
+    absl::string_view rest = inside.substr(name.size());
+    std::optional<Variable> variable = variables_(name);
+    const bool colon = absl::ConsumePrefix(&rest, ":");
+    if (compose_ && colon && variable && variable->value.empty()) variable.reset();
+    if (compose_ && absl::ConsumePrefix(&rest, "+")) return variable ? Text(rest) : "";
+    if (variable) {
+      entry_.substituted = true;
+      Note(name + " from " + variable->from);
+      return variable->literal ? variable->value : Text(variable->value);
+    }
+    if (compose_ ? absl::ConsumePrefix(&rest, "-") : colon) {
+      Note("the default, as " + name + " is unset");
+      return Text(rest);
+    }
+    return Fail("the variable " + name + " is unset and has no default. Set it");
+  }
+
+  void Note(const std::string& note) {
+    entry_.origin.note += (entry_.origin.note.empty() ? "" : "; ") + note;
+  }
+
+  std::string Fail(const std::string& reason) {
+    if (entry_.unknown.empty()) entry_.unknown = reason;
+    return "";
+  }
+
+  Entry& entry_;
+  bool compose_;
+  const Variables& variables_;
+  int count_ = 0;
+};
+
+}  // namespace
+
+Entry Expand(Entry entry, PlaceholderSyntax syntax, const Variables& variables) {
+  const std::string text = std::move(entry.value);
+  entry.value = Expander(entry, syntax, variables).Text(text);
+  return entry;
+}
+
+}  // namespace replicheck::settings

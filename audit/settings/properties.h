@@ -1,0 +1,23 @@
+// Files in the syntax of java.util.Properties.
+
+#pragma once
+
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "audit/settings/findings.h"
+#include "audit/settings/read.h"
+
+namespace replicheck::settings {
+
+// The entries in file order, duplicates included. Spring's "#---" starts another list.
+absl::StatusOr<std::vector<std::vector<Entry>>> ParseProperties(const InputFile& file);
+
+// Java keeps a UTF-8 BOM as part of the first key. This gives the error for a key that it hides.
+absl::Status CheckNotHiddenByBom(const InputFile& file, const Entry& entry);
+
+// A broker's or a producer's file.
+absl::Status ReadKafkaProperties(const InputFile& file, const std::vector<Entry>& entries,
+                                 Findings& findings);
+
+}  // namespace replicheck::settings

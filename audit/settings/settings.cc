@@ -1,0 +1,32 @@
+#include "audit/settings/settings.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "text/words.h"
+
+namespace replicheck::settings {
+
+std::string Origin::Where() const {
+  return kind == Kind::kOption ? key : absl::StrCat(Printable(file), ":", line);
+}
+
+std::string Origin::Describe() const {
+  return note.empty() ? Where() : absl::StrCat(Where(), " (", Printable(note), ")");
+}
+
+bool Topic::PatchIsOpen() const {
+  const std::optional<Value>& version = values[TopicSetting::kKafkaVersion];
+  if (!version || version->origin.kind == Origin::Kind::kOption) return false;
+  // Before 1.0 a release had four numbers.
+  return std::ranges::count(version->text, '.') < (version->text.starts_with("0.") ? 3 : 2);
+}
+
+std::optional<std::string> Topic::OptionText(TopicSetting setting) const {
+  const std::optional<Value>& value = values[setting];
+  if (!value) return std::nullopt;
+  if (setting == TopicSetting::kFlushMessages) return value->number <= 1 ? "true" : "false";
+  return value->text;
+}
+
+}  // namespace replicheck::settings

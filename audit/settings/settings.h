@@ -1,0 +1,123 @@
+// What a user's files and options state about each topic, and where. Start at read.h.
+
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace replicheck::settings {
+
+enum class TopicSetting {
+  kReplicas,
+  kMinIsr,
+  kAcks,
+  kUncleanElection,
+  kFlushMessages,
+  kKafkaVersion,
+  kMetadata,
+  kElr,
+  kIdempotence,
+  kEphemeralStorage,
+};
+
+struct SettingNames {
+  TopicSetting setting;
+  const char* words;   // For people.
+  const char* field;   // In JSON.
+  const char* option;  // Without the dashes. Empty if no option supplies it.
+};
+
+inline constexpr std::array<SettingNames, 10> kSettings = {{
+    {TopicSetting::kReplicas, "replication factor", "replication_factor", "replicas"},
+    {TopicSetting::kMinIsr, "min.insync.replicas", "min_insync_replicas", "min-isr"},
+    {TopicSetting::kAcks, "acks", "acks", "acks"},
+    {TopicSetting::kUncleanElection, "unclean election", "unclean_leader_election",
+     "unclean-election"},
+    {TopicSetting::kFlushMessages, "flush.messages", "flush_messages", "flush-every-write"},
+    {TopicSetting::kKafkaVersion, "Kafka version", "kafka_version", "kafka-version"},
+    {TopicSetting::kMetadata, "metadata mode", "metadata", "metadata"},
+    {TopicSetting::kElr, "ELR", "elr", "elr"},
+    {TopicSetting::kIdempotence, "idempotence", "idempotence", ""},
+    {TopicSetting::kEphemeralStorage, "ephemeral storage", "ephemeral_storage", ""},
+}};
+
+constexpr const SettingNames& NamesOf(TopicSetting setting) {
+  return kSettings[static_cast<std::size_t>(setting)];
+}
+
+inline constexpr std::int64_t kNeverFlush = std::numeric_limits<std::int64_t>::max();
+inline constexpr std::int64_t kAcksAll = -1;
+
+struct Origin {
+  enum class Kind {
+    kFile,
+    kOption,
+    // One broker leaves at Kafka's default what others set. The line is where that broker starts.
+    kDefault,
+  };
+
+  Kind kind = Kind::kFile;
+  std::string file;  // As the user named it, or kStandardInput. Pass it through Printable.
+  int line = 0;
+  std::string key;   // As the file spells it, or "--min-isr".
+  std::string note;  // What a reader should know, such as "MIN_ISR is unset, so its default".
+
+  // "server.properties:12" or "--min-isr", safe to print.
+  std::string Where() const;
+  // Where, followed by the note in brackets.
+  std::string Describe() const;
+};
+
+inline constexpr const char* kStandardInput = "(standard input)";
+
+struct Value {
+  // In one spelling, which is that of the option of `check`: "3", "all", "true", "3.7.1", "kraft".
+  std::string text;
+  // A count, 0 or 1 for a boolean, or kAcksAll. For a version, it rises with the release.
+  std::int64_t number = 0;
+  Origin origin;
+};
+
+// A value for each setting, or none where it is left open.
+class Values {
+ public:
+  std::optional<Value>& operator[](TopicSetting setting) {
+    return values_[static_cast<std::size_t>(setting)];
+  }
+  const std::optional<Value>& operator[](TopicSetting setting) const {
+    return values_[static_cast<std::size_t>(setting)];
+  }
+
+ private:
+  std::array<std::optional<Value>, kSettings.size()> values_;
+};
+
+struct Topic {
+  std::string name;     // Empty for "any topic that takes the brokers' defaults".
+  std::string cluster;  // Empty unless the files name their clusters.
+  Origin origin;        // Where the topic, or else its first broker or producer, is described.
+  Values values;
+
+  // The files give only a release series, such as 3.5. From an option, that means its last patch.
+  bool PatchIsOpen() const;
+  // The stated value as the setting's option of `check` takes it.
+  std::optional<std::string> OptionText(TopicSetting setting) const;
+};
+
+struct FileRead {
+  std::string name;
+  std::string form;  // "properties", "strimzi", ..., or "unknown".
+};
+
+struct Reading {
+  std::vector<Topic> topics;  // Never empty. In the order of the files.
+  std::vector<FileRead> files;
+  std::vector<std::string> warnings;  // Safe to print, and each only once.
+};
+
+}  // namespace replicheck::settings

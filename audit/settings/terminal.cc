@@ -1,0 +1,57 @@
+#include "audit/settings/terminal.h"
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+
+namespace replicheck::settings {
+
+bool IsPrompt(absl::string_view line) {
+  if (line.empty() || absl::ascii_isspace(line[0]) || line[0] == '#') return false;
+  if (absl::StartsWith(line, "❯") || absl::StartsWith(line, "➜")) return true;
+  if (absl::StartsWith(line, "PS ") || line.substr(1, 2) == ":\\") {
+    return absl::StrContains(line, '>');
+  }
+  const std::size_t sign = line.find_first_of("$#%>");
+  if (sign == absl::string_view::npos || (sign + 1 < line.size() && line[sign + 1] != ' ')) {
+    return false;
+  }
+  const absl::string_view before = line.substr(0, sign);
+  // In YAML and properties, a separator comes before any such sign.
+  if (absl::StrContains(before, ": ") || before.find_first_of("=\"'") != absl::string_view::npos ||
+      absl::StartsWith(before, "-")) {
+    return false;
+  }
+  return !absl::StrContains(before, ' ') || absl::StrContains(before, '@') ||
+         absl::StrContains("(/~", before[0]);
+}
+
+std::string PromptsAsDocumentStarts(const std::string& text) {
+  std::string cleaned;
+  bool continued = false;
+  for (const absl::string_view line : absl::StrSplit(text, '\n')) {
+    const bool typed = continued || IsPrompt(line) || absl::StartsWith(line, "```");
+    continued = typed && absl::EndsWith(line, "\\");
+    absl::StrAppend(&cleaned, typed ? "---" : line, "\n");
+  }
+  cleaned.pop_back();
+  return cleaned;
+}
+
+std::string AsPlainText(const std::string& text) {
+  std::string plain;
+  std::size_t copied = 0;
+  for (std::size_t at = 0; (at = text.find("\x1b[", copied)) != std::string::npos;) {
+    plain.append(text, copied, at - copied);
+    copied = std::min(text.size(), text.find_first_not_of("0123456789;?", at + 2));
+    if (copied < text.size() && absl::ascii_isalpha(text[copied])) ++copied;
+  }
+  plain.append(text, copied);
+  return absl::StrReplaceAll(plain, {{"\u00A0", " "}});
+}
+
+}  // namespace replicheck::settings

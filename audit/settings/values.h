@@ -1,0 +1,39 @@
+// Single values: how Kafka parses them, and which of two is the weaker.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "audit/settings/settings.h"
+#include "text/yaml.h"
+
+namespace replicheck::settings {
+
+// A key and its value in any form of file. The value may be a password.
+struct Entry {
+  std::string key;  // By Kafka's name; `origin` has the file's spelling.
+  std::string value;
+  Origin origin;
+  std::string unknown;       // Why the files do not decide the value, if they do not.
+  bool substituted = false;  // The value came from elsewhere, so no message may show it.
+};
+
+// A scalar as YAML 1.1 programs (kubectl, Spring) pass it on, for which `yes` and `on` are true.
+Entry EntryFromYaml(const std::string& key, const YamlNode& node, const std::string& file);
+
+// An error names the place, the key and what is allowed.
+absl::StatusOr<Value> ParseValue(TopicSetting setting, const Entry& entry);
+
+// Orders versions. Gives nothing unless `text` is two to four numbers with dots between them.
+std::optional<std::int64_t> VersionNumber(const std::string& text);
+
+// Whether `a` protects data less than `b` does.
+bool Weaker(TopicSetting setting, const Value& a, const Value& b);
+
+// Whether `text` is short and made of letters, digits, '.', '_' and '-', like a topic's name.
+bool IsPlainName(const std::string& text);
+
+}  // namespace replicheck::settings

@@ -1,0 +1,33 @@
+// Record batches, as they lie in a log segment and travel in a fetch answer.
+
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace replicheck::confirm {
+
+struct StoredRecord {
+  std::int64_t offset = 0;
+  int epoch = 0;
+  std::string value;
+
+  bool operator==(const StoredRecord&) const = default;
+};
+
+struct Batch {
+  std::int64_t end_offset = 0;        // Of the record after its last.
+  std::size_t end_position = 0;       // Of the byte after its last.
+  std::vector<StoredRecord> records;  // Empty in a control batch.
+};
+
+// The whole, uncompressed batches at the start of `bytes`. One still being written is left out.
+std::vector<Batch> ParseBatches(std::string_view bytes);
+
+// The batches whose records all lie below `offset`.
+std::string_view BatchesBelow(std::string_view bytes, std::int64_t offset);
+
+}  // namespace replicheck::confirm

@@ -1,0 +1,157 @@
+#include "confirm/clients.h"
+
+#ifdef REPLICHECK_HAS_RDKAFKA
+
+#include <librdkafka/rdkafka.h>
+#include <netinet/in.h>
+#include <sys/socket.h>
+
+#include <array>
+#include <cerrno>
+#include <map>
+
+#include "confirm/network.h"
+#include "confirm/requests.h"
+#include "confirm/waiting.h"
+#include "text/status.h"
+
+namespace replicheck::confirm {
+namespace {
+
+template <class T>
+using Owned = std::unique_ptr<T, void (*)(T*)>;
+
+// A handle of librdkafka. It must not move, as the callbacks point to it.
+class PinnedClient {
+ public:
+  absl::Status Open(rd_kafka_type_t type, int port, std::map<std::string, std::string> settings) {
+    port_ = port;
+    settings.insert({{"bootstrap.servers", LoopbackAddress(port)}, {"log_level", "0"}});
+    std::array<char, 512> error{};
+    Owned<rd_kafka_conf_t> conf(rd_kafka_conf_new(), rd_kafka_conf_destroy);
+    for (const auto& [name, value] : settings) {
+      if (rd_kafka_conf_set(conf.get(), name.c_str(), value.c_str(), error.data(), error.size()) !=
+          RD_KAFKA_CONF_OK) {
+        return absl::UnavailableError(absl::StrCat("librdkafka: ", error.data()));
+      }
+    }
+    rd_kafka_conf_set_opaque(conf.get(), this);
+    rd_kafka_conf_set_connect_cb(conf.get(), Connect);
+    if (type == RD_KAFKA_PRODUCER) rd_kafka_conf_set_dr_msg_cb(conf.get(), Delivered);
+    handle_.reset(rd_kafka_new(type, conf.get(), error.data(), error.size()));
+    if (!handle_) return absl::UnavailableError(absl::StrCat("librdkafka: ", error.data()));
+    std::ignore = conf.release();  // The handle owns it now.
+    topic_.reset(rd_kafka_topic_new(handle_.get(), kTopic, nullptr));
+    return absl::OkStatus();
+  }
+
+  rd_kafka_topic_t* topic() const { return topic_.get(); }
+
+  const std::vector<Delivery>& PollDeliveries() {
+    rd_kafka_poll(handle_.get(), 0);
+    return deliveries_;
+  }
+
+ private:
+  static int Connect(int socket, const sockaddr* address, int size, const char*, void* self) {
+    const int port = ntohs(reinterpret_cast<const sockaddr_in*>(address)->sin_port);
+    if (port != static_cast<PinnedClient*>(self)->port_) return ECONNREFUSED;
+    return connect(socket, address, size) == 0 || errno == EINPROGRESS ? 0 : errno;
+  }
+
+  static void Delivered(rd_kafka_t*, const rd_kafka_message_t* message, void* self) {
+    Delivery& delivery = static_cast<PinnedClient*>(self)->deliveries_.emplace_back();
+    if (message->err != RD_KAFKA_RESP_ERR_NO_ERROR)
+      delivery.error = rd_kafka_err2name(message->err);
+    delivery.offset = message->offset;
+  }
+
+  int port_ = 0;
+  std::vector<Delivery> deliveries_;
+  Owned<rd_kafka_t> handle_{nullptr, rd_kafka_destroy};
+  Owned<rd_kafka_topic_t> topic_{nullptr, rd_kafka_topic_destroy};
+};
+
+absl::Status LastClientError() {
+  return absl::UnavailableError(
+      absl::StrCat("librdkafka: ", rd_kafka_err2str(rd_kafka_last_error())));
+}
+
+struct SentWrite final : Write {
+  std::optional<Delivery> Outcome() override {
+    const std::vector<Delivery>& deliveries = client.PollDeliveries();
+    return deliveries.size() < count ? std::nullopt : std::optional(deliveries.front());
+  }
+
+  PinnedClient client;
+  std::size_t count = 0;
+};
+
+}  // namespace
+
+absl::Status CheckClientsBuilt() { return absl::OkStatus(); }
+
+absl::StatusOr<std::unique_ptr<Write>> Write::Send(int port, const std::string& acks,
+                                                   const std::vector<std::string>& values) {
+  auto write = std::make_unique<SentWrite>();
+  write->count = values.size();
+  RETURN_IF_ERROR(write->client.Open(RD_KAFKA_PRODUCER, port,
+                                     {{"acks", acks},
+                                      {"retries", "0"},
+                                      {"request.timeout.ms", "900000"},
+                                      {"socket.timeout.ms", "300000"},
+                                      {"message.timeout.ms", "900000"}}));
+  for (std::string value : values) {
+    if (rd_kafka_produce(write->client.topic(), 0, RD_KAFKA_MSG_F_COPY, value.data(), value.size(),
+                         nullptr, 0, nullptr) != 0) {
+      return LastClientError();
+    }
+  }
+  return write;
+}
+
+absl::StatusOr<std::vector<StoredRecord>> Consume(int port) {
+  PinnedClient client;
+  RETURN_IF_ERROR(client.Open(RD_KAFKA_CONSUMER, port,
+                              {{"enable.partition.eof", "true"},
+                               {"enable.auto.commit", "false"},
+                               {"fetch.wait.max.ms", "10"}}));
+  if (rd_kafka_consume_start(client.topic(), 0, 0) != 0) return LastClientError();
+  std::vector<StoredRecord> records;
+  const absl::Status read = WaitFor("a consumer to reach the end of the partition", [&] {
+    while (rd_kafka_message_t* next = rd_kafka_consume(client.topic(), 0, 0)) {
+      const Owned<rd_kafka_message_t> message(next, rd_kafka_message_destroy);
+      if (message->err == RD_KAFKA_RESP_ERR__PARTITION_EOF) return true;
+      if (message->err != RD_KAFKA_RESP_ERR_NO_ERROR) continue;
+      records.push_back({.offset = message->offset,
+                         .value = {static_cast<const char*>(message->payload), message->len}});
+    }
+    return false;
+  });
+  rd_kafka_consume_stop(client.topic(), 0);
+  RETURN_IF_ERROR(read);
+  return records;
+}
+
+}  // namespace replicheck::confirm
+
+#else
+
+namespace replicheck::confirm {
+
+absl::Status CheckClientsBuilt() {
+  return absl::FailedPreconditionError(
+      "this replicheck was built without librdkafka, which `confirm` needs. Install it (on Debian: "
+      "librdkafka-dev) and build again");
+}
+
+absl::StatusOr<std::unique_ptr<Write>> Write::Send(int, const std::string&,
+                                                   const std::vector<std::string>&) {
+  return CheckClientsBuilt();
+}
+
+absl::StatusOr<std::vector<StoredRecord>> Consume(int) { return CheckClientsBuilt(); }
+
+}  // namespace replicheck::confirm
+
+#endif

@@ -1,0 +1,76 @@
+#include "confirm/disk.h"
+
+#include <filesystem>
+#include <sstream>
+
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_format.h"
+#include "confirm/requests.h"
+#include "text/files.h"
+#include "text/status.h"
+
+namespace replicheck::confirm {
+namespace {
+
+constexpr char kHwCheckpoint[] = "/replication-offset-checkpoint";
+
+absl::Status DiskOutcome(const std::string& path, const std::error_code& error) {
+  return error ? absl::UnavailableError(path + ": " + error.message()) : absl::OkStatus();
+}
+
+}  // namespace
+
+// No run is long enough to roll a second segment.
+std::string Disk::SegmentPath(const std::string& topic) const {
+  return absl::StrCat(folder_, "/", topic, "-0/00000000000000000000.log");
+}
+
+MetadataLog Disk::ReadMetadata() const {
+  return ParseMetadataLog(ReadBytes(SegmentPath("__cluster_metadata")).value_or(""));
+}
+
+std::vector<StoredRecord> Disk::ReadLog() const {
+  std::vector<StoredRecord> records;
+  for (const Batch& batch : ParseBatches(ReadBytes(SegmentPath(kTopic)).value_or(""))) {
+    records.insert(records.end(), batch.records.begin(), batch.records.end());
+  }
+  return records;
+}
+
+std::int64_t Disk::ReadCheckpointedHw() const {
+  std::istringstream in(ReadBytes(folder_ + kHwCheckpoint).value_or(""));
+  std::string version, entries, topic, partition;
+  std::int64_t hw = 0;
+  in >> version >> entries >> topic >> partition >> hw;
+  return hw;
+}
+
+absl::Status Disk::Format(int broker) const {
+  std::error_code error;
+  std::filesystem::remove_all(folder_, error);
+  if (!error) std::filesystem::create_directories(folder_, error);
+  RETURN_IF_ERROR(DiskOutcome(folder_, error));
+  // The id stays the same after a wipe. A new one would make the controller reassign the replica's
+  // directory, which the model has no step for.
+  const std::string directory =
+      absl::WebSafeBase64Escape(absl::StrFormat("disk of broker%2d", broker));
+  return WriteWhole(folder_ + "/meta.properties",
+                    absl::StrCat("version=1\ncluster.id=", kClusterId, "\nnode.id=", broker,
+                                 "\ndirectory.id=", directory, "\n"));
+}
+
+absl::Status Disk::CutLog(std::int64_t end_offset) const {
+  const std::string path = SegmentPath(kTopic);
+  const std::string segment = ReadBytes(path).value_or("");
+  std::error_code error;
+  if (!segment.empty()) {
+    std::filesystem::resize_file(path, BatchesBelow(segment, end_offset).size(), error);
+  }
+  return DiskOutcome(path, error);
+}
+
+absl::Status Disk::WriteCheckpointedHw(std::int64_t hw) const {
+  return WriteWhole(folder_ + kHwCheckpoint, absl::StrCat("0\n1\n", kTopic, " 0 ", hw, "\n"));
+}
+
+}  // namespace replicheck::confirm

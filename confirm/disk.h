@@ -1,0 +1,40 @@
+// A node's data folder: what it holds, and what accidents do to it.
+
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "confirm/batches.h"
+#include "confirm/metadata_log.h"
+
+namespace replicheck::confirm {
+
+inline constexpr char kClusterId[] = "cmVwbGljaGVjay1zdGFnZQ";
+
+class Disk {
+ public:
+  explicit Disk(std::string folder) : folder_(std::move(folder)) {}
+
+  const std::string& folder() const { return folder_; }
+  MetadataLog ReadMetadata() const;
+  std::vector<StoredRecord> ReadLog() const;
+  // 0 if there is no checkpoint.
+  std::int64_t ReadCheckpointedHw() const;
+
+  // The rest are for a broker that is not running.
+
+  // Leaves an empty disk, formatted for this broker.
+  absl::Status Format(int broker) const;
+  absl::Status CutLog(std::int64_t end_offset) const;
+  absl::Status WriteCheckpointedHw(std::int64_t hw) const;
+
+ private:
+  std::string SegmentPath(const std::string& topic) const;
+
+  std::string folder_;
+};
+
+}  // namespace replicheck::confirm

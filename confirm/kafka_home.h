@@ -1,0 +1,24 @@
+// A Kafka release on disk, and how to run its programs.
+
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+namespace replicheck::confirm {
+
+struct KafkaHome {
+  std::string jar_folder;
+  std::string version;  // "4.3.1"
+
+  // Uses the Java under JAVA_HOME, or else the one on the PATH.
+  std::vector<std::string> Command(const std::string& temporary_folder,
+                                   const std::vector<std::string>& class_and_arguments) const;
+};
+
+// `folder` is an unpacked release of Kafka 4, or holds the jars of one.
+absl::StatusOr<KafkaHome> FindKafka(const std::string& folder);
+
+}  // namespace replicheck::confirm

@@ -1,0 +1,156 @@
+#include "confirm/messages.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "confirm/batches.h"
+
+namespace replicheck::confirm {
+namespace {
+
+constexpr int kFetchWithTopicIds = 13;
+constexpr int kFetchWithBrokerEpoch = 15;
+constexpr int kAlterPartitionVersion = 3;
+constexpr std::size_t kIsrMemberBytes = 13;  // Id, broker epoch and no tags.
+
+struct OpenedRequest {
+  int version = 0;
+  int correlation = 0;
+  WireReader body;
+};
+
+OpenedRequest OpenRequest(std::string_view frame) {
+  WireReader in(frame);
+  in.Int16();
+  const int version = in.Int16();
+  const int correlation = in.Int32();
+  in.Bytes(std::max(in.Int16(), 0));  // Client id.
+  in.Tags();
+  return {version, correlation, in};
+}
+
+absl::Status Unreadable(std::string_view what, int version) {
+  return absl::UnimplementedError(
+      absl::StrCat("cannot read this Kafka's ", std::string(what), " (version ", version, ")"));
+}
+
+// Reads on to the list of proposed members, and returns the topic's id.
+std::string_view SkipToMembers(WireReader& in) {
+  in.Bytes(12);  // The sender and its broker epoch.
+  in.Length();
+  const std::string_view topic = in.Bytes(kUuidBytes);
+  in.Length();
+  in.Bytes(8);  // Partition and leader epoch.
+  return topic;
+}
+
+}  // namespace
+
+Api ApiOf(std::string_view request) { return static_cast<Api>(WireReader(request).Int16()); }
+
+WireReader ResponseBody(std::string_view response) {
+  WireReader in(response);
+  in.Int32();  // Correlation id.
+  in.Tags();
+  return in;
+}
+
+absl::StatusOr<FetchRequest> ParseFetchRequest(std::string_view frame) {
+  auto [version, correlation, in] = OpenRequest(frame);
+  FetchRequest request{.version = version};
+  in.Bytes(21);  // Limits, isolation level and session.
+  const std::size_t topics = in.Length();
+  in.Bytes(kUuidBytes);
+  const std::size_t partitions = in.Length();
+  in.Int32();
+  request.leader_epoch = in.Int32();
+  request.offset = in.Int64();
+  in.Bytes(16);  // Last fetched epoch, log start and size limit.
+  in.Tags();
+  in.Tags();
+  const std::size_t forgotten_topics = in.Length();
+  in.String();  // Rack.
+  request.replica = WireReader(in.Tags()[1]).Int32();
+  if (!in.ok() || version < kFetchWithBrokerEpoch || topics != 1 || partitions != 1 ||
+      forgotten_topics != 0) {
+    return Unreadable("fetch request", version);
+  }
+  return request;
+}
+
+absl::StatusOr<FetchAnswer> ParseFetchAnswer(std::string frame, int version) {
+  FetchAnswer answer{.frame = std::move(frame)};
+  WireReader in = ResponseBody(answer.frame);
+  in.Int32();  // Throttle time.
+  answer.error = in.Int16();
+  if (answer.error != 0) return answer;
+  in.Int32();  // Session.
+  in.Length();
+  in.Bytes(version >= kFetchWithTopicIds ? kUuidBytes : in.Length());
+  in.Length();
+  in.Int32();
+  answer.error = in.Int16();
+  answer.hw = in.Int64();
+  in.Bytes(16);  // Last stable offset and log start.
+  const std::size_t aborted_transactions = in.Length();
+  in.Int32();  // Preferred replica.
+  answer.records_field = in.position();
+  answer.has_records = !in.String().empty();
+  if (!in.ok() || aborted_transactions != 0) return Unreadable("fetch answer", version);
+  return answer;
+}
+
+std::string FetchAnswer::EndingAt(std::int64_t offset) const {
+  if (error != 0) return frame;
+  const std::string_view whole = frame;
+  WireReader rest(whole.substr(records_field));
+  const std::string_view records = BatchesBelow(rest.String(), offset);
+  return WireWriter()
+      .Bytes(whole.substr(0, records_field))
+      .String(records)
+      .Bytes(rest.Bytes(rest.left()))
+      .bytes();
+}
+
+absl::StatusOr<Heartbeat> ParseHeartbeat(std::string_view frame) {
+  auto [version, correlation, in] = OpenRequest(frame);
+  in.Bytes(12);  // The sender and its broker epoch.
+  const Heartbeat heartbeat{.metadata_offset = in.Int64(), .wants_fence = in.Int8() != 0};
+  if (!in.ok()) return Unreadable("heartbeat", version);
+  return heartbeat;
+}
+
+absl::StatusOr<IsrProposal> ParseIsrProposal(std::string frame) {
+  IsrProposal proposal{.frame = std::move(frame)};
+  auto [version, correlation, in] = OpenRequest(proposal.frame);
+  SkipToMembers(in);
+  proposal.isr.resize(in.Length());
+  for (int& member : proposal.isr) member = WireReader(in.Bytes(kIsrMemberBytes)).Int32();
+  std::ranges::sort(proposal.isr);
+  in.Int8();  // Recovery state.
+  proposal.partition_epoch = in.Int32();
+  if (!in.ok() || version != kAlterPartitionVersion) return Unreadable("ISR proposal", version);
+  return proposal;
+}
+
+std::string IsrProposal::Keeping(const std::vector<int>& members) const {
+  WireReader in = OpenRequest(frame).body;
+  SkipToMembers(in);
+  WireWriter out;
+  out.Bytes(std::string_view(frame).substr(0, in.position()));
+  out.Length(in.Length() + members.size());
+  // A leader names the broker epoch -1 for a member that it has not yet heard from.
+  for (const int member : members) out.Int32(member).Int64(-1).NoTags();
+  return out.Bytes(in.Bytes(in.left())).bytes();
+}
+
+std::string IsrProposal::NotAttempted() const {
+  auto [version, correlation, in] = OpenRequest(frame);
+  WireWriter out;
+  out.Int32(correlation).NoTags().Int32(0).Int16(0);
+  out.Length(1).Bytes(SkipToMembers(in)).Length(1).Int32(0).Int16(kOperationNotAttempted);
+  out.Int32(0).Int32(0).Int32Array({}).Int8(0).Int32(0);
+  return out.NoTags().NoTags().NoTags().bytes();
+}
+
+}  // namespace replicheck::confirm

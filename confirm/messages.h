@@ -1,0 +1,75 @@
+// The messages that Kafka 4 nodes send each other. A frame is a message without its length prefix.
+
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "confirm/wire.h"
+
+namespace replicheck::confirm {
+
+enum class Api {
+  kFetch = 1,
+  kListOffsets = 2,
+  kCreateTopics = 19,
+  kElectLeaders = 43,
+  kAlterPartitionReassignments = 45,
+  kAlterPartition = 56,
+  kBrokerHeartbeat = 63,
+};
+
+inline constexpr int kOperationNotAttempted = 55;
+
+Api ApiOf(std::string_view request);
+
+// A reader at the body of a response.
+WireReader ResponseBody(std::string_view response);
+
+// A follower's request for one partition: of the topic, or of the metadata log.
+struct FetchRequest {
+  int version = 0;
+  int replica = 0;
+  int leader_epoch = 0;
+  std::int64_t offset = 0;
+};
+absl::StatusOr<FetchRequest> ParseFetchRequest(std::string_view frame);
+
+struct FetchAnswer {
+  int error = 0;
+  std::int64_t hw = 0;
+  bool has_records = false;
+  std::string frame;
+  std::size_t records_field = 0;  // Where in `frame` the records' length starts.
+
+  // The frame as a leader sends it whose size limit leaves room only for the records below
+  // `offset`.
+  std::string EndingAt(std::int64_t offset) const;
+};
+absl::StatusOr<FetchAnswer> ParseFetchAnswer(std::string frame, int version);
+
+struct Heartbeat {
+  std::int64_t metadata_offset = 0;  // Of the last record that the broker has applied.
+  bool wants_fence = false;          // True while the broker is starting.
+};
+absl::StatusOr<Heartbeat> ParseHeartbeat(std::string_view frame);
+
+// An AlterPartition request.
+struct IsrProposal {
+  std::vector<int> isr;  // Sorted.
+  int partition_epoch = 0;
+  std::string frame;
+
+  // The request that the leader would have made had it kept `members` too.
+  std::string Keeping(const std::vector<int>& members) const;
+  // The answer after which a leader carries on as if it had proposed nothing.
+  std::string NotAttempted() const;
+};
+absl::StatusOr<IsrProposal> ParseIsrProposal(std::string frame);
+
+}  // namespace replicheck::confirm

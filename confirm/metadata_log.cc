@@ -1,0 +1,80 @@
+#include "confirm/metadata_log.h"
+
+#include <algorithm>
+
+#include "confirm/batches.h"
+#include "confirm/wire.h"
+
+namespace replicheck::confirm {
+namespace {
+
+enum MetadataRecordType {
+  kRegisterBroker = 0,
+  kNewPartition = 3,
+  kPartitionChange = 5,
+  kRegistrationChange = 17,
+};
+
+std::vector<int> SortedIds(WireReader& in) {
+  std::vector<int> ids = in.Int32Array();
+  std::ranges::sort(ids);
+  return ids;
+}
+
+void ApplyNewPartition(WireReader& in, PartitionRecord& partition) {
+  in.Bytes(4 + kUuidBytes);
+  partition.replicas = in.Int32Array();
+  partition.isr = SortedIds(in);
+  in.Int32Array();  // Replicas being removed.
+  in.Int32Array();  // Replicas being added.
+  partition.leader = in.Int32();
+  partition.leader_epoch = in.Int32();
+  partition.partition_epoch = in.Int32();
+}
+
+void ApplyPartitionChange(WireReader& in, PartitionRecord& partition) {
+  in.Bytes(4 + kUuidBytes);
+  ++partition.partition_epoch;
+  for (const auto& [tag, bytes] : in.Tags()) {
+    WireReader field(bytes);
+    if (tag == 0) partition.isr = SortedIds(field);
+    if (tag == 1) {
+      partition.leader = field.Int32();
+      ++partition.leader_epoch;
+    }
+    if (tag == 2) partition.replicas = field.Int32Array();
+    if (tag == 6) partition.elr = SortedIds(field);
+    if (tag == 7) partition.last_known_leader = SortedIds(field);
+  }
+}
+
+void ApplyRegistrationChange(WireReader& in, std::set<int>& unfenced) {
+  const int broker = in.Int32();
+  in.Int64();  // Broker epoch.
+  const int fencing = WireReader(in.Tags()[0]).Int8();
+  if (fencing > 0) unfenced.erase(broker);
+  if (fencing < 0) unfenced.insert(broker);
+}
+
+}  // namespace
+
+MetadataLog ParseMetadataLog(std::string_view segment) {
+  MetadataLog log;
+  for (const Batch& batch : ParseBatches(segment)) {
+    log.end_offset = batch.end_offset;
+    for (const StoredRecord& record : batch.records) {
+      WireReader in(record.value);
+      in.Varint();  // The version of this envelope.
+      const std::uint64_t type = in.Varint();
+      in.Varint();  // The record's version.
+      if (type == kRegisterBroker) log.unfenced.erase(in.Int32());
+      if (type == kNewPartition) ApplyNewPartition(in, log.partition);
+      if (type == kPartitionChange) ApplyPartitionChange(in, log.partition);
+      if (type == kRegistrationChange) ApplyRegistrationChange(in, log.unfenced);
+      log.isr_by_partition_epoch[log.partition.partition_epoch] = log.partition.isr;
+    }
+  }
+  return log;
+}
+
+}  // namespace replicheck::confirm

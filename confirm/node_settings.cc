@@ -1,0 +1,91 @@
+#include "confirm/node_settings.h"
+
+#include <map>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "confirm/network.h"
+
+namespace replicheck::confirm {
+namespace {
+
+using NodeProperties = std::map<std::string, std::string>;
+
+std::string Millis(absl::Duration time) { return absl::StrCat(absl::ToInt64Milliseconds(time)); }
+
+std::string Listener(const std::string& name, int port) {
+  return absl::StrCat(name, "://", LoopbackAddress(port));
+}
+
+std::string NodeSettings(int id, const std::string& data_folder, int controller_port,
+                         NodeProperties properties) {
+  properties.insert({
+      {"node.id", absl::StrCat(id)},
+      {"log.dirs", data_folder},
+      {"controller.listener.names", "CONTROLLER"},
+      {"controller.quorum.voters",
+       absl::StrCat(kControllerId, "@", LoopbackAddress(controller_port))},
+      {"listener.security.protocol.map",
+       "CONTROLLER:PLAINTEXT,CLIENT:PLAINTEXT,REPLICATION:PLAINTEXT"},
+      {"broker.session.timeout.ms", Millis(kSessionTimeout)},
+      {"broker.heartbeat.interval.ms", "300"},
+      {"connections.max.idle.ms", Millis(kNever)},
+      // Small and cheap.
+      {"num.network.threads", "1"},
+      {"num.io.threads", "2"},
+      {"background.threads", "2"},
+      {"metric.reporters", ""},
+  });
+  std::string text;
+  for (const auto& [name, value] : properties) absl::StrAppend(&text, name, "=", value, "\n");
+  return text;
+}
+
+}  // namespace
+
+std::string ControllerSettings(const std::string& data_folder, int port) {
+  return NodeSettings(kControllerId, data_folder, port,
+                      {
+                          {"process.roles", "controller"},
+                          {"listeners", Listener("CONTROLLER", port)},
+                          {"controller.quorum.append.linger.ms", "1"},
+                          // The metadata log grows only when a step makes it.
+                          {"metadata.max.idle.interval.ms", "0"},
+                          {"auto.leader.rebalance.enable", "false"},
+                      });
+}
+
+std::string BrokerSettings(int id, const std::string& data_folder, const BrokerPorts& ports,
+                           absl::Duration lag_time) {
+  const std::string client = Listener("CLIENT", ports.client) + ",";
+  return NodeSettings(
+      id, data_folder, ports.controller_link,
+      {
+          {"process.roles", "broker"},
+          {"listeners", client + Listener("REPLICATION", ports.replication)},
+          {"advertised.listeners", client + Listener("REPLICATION", ports.replication_link)},
+          {"inter.broker.listener.name", "REPLICATION"},
+          {"replica.lag.time.max.ms", Millis(lag_time)},
+          // A request that a proxy holds is waited for.
+          {"controller.quorum.fetch.timeout.ms", Millis(kNever)},
+          {"controller.quorum.request.timeout.ms", Millis(kNever)},
+          {"controller.socket.timeout.ms", Millis(kNever)},
+          {"initial.broker.registration.timeout.ms", Millis(kNever)},
+          {"replica.socket.timeout.ms", Millis(kNever)},
+          {"request.timeout.ms", Millis(kNever)},
+          // A fetch names its partition, is answered at once, and is soon tried again.
+          {"max.incremental.fetch.session.cache.slots", "0"},
+          {"replica.fetch.wait.max.ms", "0"},
+          {"replica.fetch.backoff.ms", "20"},
+          // A fenced broker that has just started serves nothing, so its HW is read from this file.
+          {"replica.high.watermark.checkpoint.interval.ms", "400"},
+          // The controller would wait until every broker has the new metadata, which is held.
+          {"controlled.shutdown.enable", "false"},
+          {"auto.create.topics.enable", "false"},
+          {"log.cleaner.enable", "false"},
+          {"log.index.size.max.bytes", "65536"},
+          {"group.coordinator.threads", "1"},
+      });
+}
+
+}  // namespace replicheck::confirm

@@ -1,0 +1,105 @@
+#include "confirm/requests.h"
+
+#include "confirm/messages.h"
+#include "confirm/network.h"
+#include "text/status.h"
+
+namespace replicheck::confirm {
+namespace {
+
+constexpr int kAdminTimeoutMs = 60'000;
+
+WireWriter NewRequest(Api api, int version) {
+  WireWriter out;
+  out.Int16(static_cast<int>(api)).Int16(version).Int32(0).Int16(0).NoTags();
+  return out;
+}
+
+// Reads the name and index that open an answer's only topic and partition.
+void SkipToPartition(WireReader& in) {
+  in.Length();
+  in.String();
+  in.Length();
+  in.Int32();
+}
+
+// Reads an error code and its message.
+absl::Status ReadOutcome(WireReader& in, const std::string& action) {
+  const int error = in.Int16();
+  const std::string message(in.String());
+  if (error == 0 && in.ok()) return absl::OkStatus();
+  return absl::UnavailableError(
+      absl::StrCat("the controller refused to ", action, " (error ", error, ") ", message));
+}
+
+}  // namespace
+
+absl::Status CreateTopic(int port, const std::vector<int>& replicas,
+                         const std::map<std::string, std::string>& settings) {
+  WireWriter out = NewRequest(Api::kCreateTopics, 5);
+  out.Length(1).String(kTopic).Int32(-1).Int16(-1);
+  out.Length(1).Int32(0).Int32Array(replicas).NoTags();
+  out.Length(settings.size());
+  for (const auto& [name, value] : settings) out.String(name).String(value).NoTags();
+  out.NoTags().Int32(kAdminTimeoutMs).Int8(0).NoTags();
+  ASSIGN_OR_RETURN(const std::string response, Exchange(port, out.bytes()));
+  WireReader in = ResponseBody(response);
+  in.Int32();  // Throttle time.
+  in.Length();
+  in.String();
+  return ReadOutcome(in, "create the topic");
+}
+
+absl::Status ReorderReplicas(int port, const std::vector<int>& replicas) {
+  WireWriter out = NewRequest(Api::kAlterPartitionReassignments, 0);
+  out.Int32(kAdminTimeoutMs).Length(1).String(kTopic);
+  out.Length(1).Int32(0).Int32Array(replicas).NoTags().NoTags().NoTags();
+  ASSIGN_OR_RETURN(const std::string response, Exchange(port, out.bytes()));
+  WireReader in = ResponseBody(response);
+  in.Int32();  // Throttle time.
+  RETURN_IF_ERROR(ReadOutcome(in, "reassign"));
+  SkipToPartition(in);
+  return ReadOutcome(in, "reorder the replicas");
+}
+
+absl::Status ElectPreferredLeader(int port) {
+  WireWriter out = NewRequest(Api::kElectLeaders, 2);
+  out.Int8(0).Length(1).String(kTopic).Int32Array({0}).NoTags().Int32(kAdminTimeoutMs).NoTags();
+  ASSIGN_OR_RETURN(const std::string response, Exchange(port, out.bytes()));
+  WireReader in = ResponseBody(response);
+  in.Bytes(6);  // Throttle time, and an error that leaves the rest empty.
+  SkipToPartition(in);
+  return ReadOutcome(in, "elect the preferred leader");
+}
+
+absl::StatusOr<std::int64_t> AskHighWatermark(int port) {
+  constexpr int kVersion = 12;
+  constexpr int kConsumer = -1;  // Followers answer consumers too, each with its own HW.
+  WireWriter out = NewRequest(Api::kFetch, kVersion);
+  out.Int32(kConsumer).Int32(0).Int32(0).Int32(1).Int8(0).Int32(0).Int32(-1);
+  out.Length(1).String(kTopic).Length(1).Int32(0).Int32(-1).Int64(0).Int32(-1).Int64(-1).Int32(1);
+  out.NoTags().NoTags().Length(0).String("").NoTags();
+  ASSIGN_OR_RETURN(std::string response, Exchange(port, out.bytes()));
+  ASSIGN_OR_RETURN(const FetchAnswer answer, ParseFetchAnswer(std::move(response), kVersion));
+  if (answer.error == 0) return answer.hw;
+  return absl::UnavailableError(absl::StrCat("a broker refused a read with error ", answer.error));
+}
+
+absl::StatusOr<std::optional<int>> AskLeaderEpoch(int port) {
+  constexpr int kAnyReplica = 0;  // Unlike a consumer, it is answered even while the HW lags.
+  constexpr int kLatest = -1;
+  WireWriter out = NewRequest(Api::kListOffsets, 6);
+  out.Int32(kAnyReplica).Int8(0).Length(1).String(kTopic);
+  out.Length(1).Int32(0).Int32(-1).Int64(kLatest).NoTags().NoTags().NoTags();
+  ASSIGN_OR_RETURN(const std::string response, Exchange(port, out.bytes()));
+  WireReader in = ResponseBody(response);
+  in.Int32();  // Throttle time.
+  SkipToPartition(in);
+  const int error = in.Int16();
+  in.Bytes(16);  // Timestamp and offset.
+  const int epoch = in.Int32();
+  if (!in.ok()) return absl::UnimplementedError("cannot read this Kafka's list of offsets");
+  return error == 0 ? std::optional(epoch) : std::nullopt;
+}
+
+}  // namespace replicheck::confirm

@@ -1,0 +1,48 @@
+// A run of the model, in the form in which it is staged.
+
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
+#include "checker/trace.h"
+#include "model/kafka/protocol/config.h"
+#include "model/kafka/protocol/state.h"
+#include "model/kafka/protocol/steps.h"
+
+namespace replicheck::confirm {
+
+struct ScriptStep {
+  kafka::State before;
+  kafka::Action action;
+  kafka::State after;
+  std::string text;
+};
+
+struct Script {
+  const kafka::State& end() const { return steps.empty() ? start : steps.back().after; }
+
+  kafka::Config config;
+  kafka::State start;
+  std::vector<ScriptStep> steps;
+};
+
+// An error says why the trace is not a run of the Kafka model.
+absl::StatusOr<Script> ScriptOf(const Trace& trace);
+
+inline std::vector<int> Members(BrokerSet set) {
+  std::vector<int> ids;
+  for (const int id : set) ids.push_back(id);
+  return ids;
+}
+
+// The value of the records below --first-offset.
+inline constexpr char kEarlierValue[] = "earlier";
+
+inline std::string ValueOf(MessageId message) {
+  return message == 0 ? kEarlierValue : absl::StrCat("m", message);
+}
+
+}  // namespace replicheck::confirm

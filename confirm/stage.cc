@@ -1,0 +1,244 @@
+#include "confirm/stage.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "confirm/lag_plan.h"
+#include "confirm/requests.h"
+#include "text/status.h"
+#include "text/words.h"
+
+namespace replicheck::confirm {
+namespace {
+
+using kafka::Kind;
+
+bool MakesNewVersion(const ScriptStep& step) {
+  const kafka::Controller& before = step.before.controller;
+  const kafka::Controller& after = step.after.controller;
+  return before.leader != after.leader || before.isr != after.isr || before.elr != after.elr;
+}
+
+bool AllAgree(const std::vector<Comparison>& rows) {
+  return std::ranges::none_of(rows, &Comparison::differs);
+}
+
+}  // namespace
+
+Stage::Stage(Cluster& cluster, const Script& script)
+    : cluster_(cluster),
+      script_(script),
+      clients_(cluster, script.config),
+      isr_(cluster, liberties_),
+      fetches_(cluster, isr_, script.config, LagTimeFor(script), liberties_) {}
+
+absl::Status Stage::SetUp() {
+  const kafka::Config& config = script_.config;
+  std::map<std::string, std::string> settings = {
+      {"min.insync.replicas", absl::StrCat(config.min_isr)},
+      {"unclean.leader.election.enable", config.unclean_election ? "true" : "false"}};
+  if (config.flush_every_write) settings["flush.messages"] = "1";
+  RETURN_IF_ERROR(CreateTopic(cluster_.controller_port(), cluster_.broker_ids(), settings));
+  RETURN_IF_ERROR(cluster_.DeliverAllMetadata());
+  RETURN_IF_ERROR(clients_.FillEarlierOffsets());
+  // Rounds that copy the earlier records, report them, and bring back the HW.
+  for (int round = 0; round < 4; ++round) {
+    for (const BrokerId id : config.brokers() - BrokerSet::Of(BrokerId{1})) {
+      RETURN_IF_ERROR(fetches_.WholeFetch(script_.start, id));
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Stage::Play(std::size_t index) {
+  const ScriptStep& step = script_.steps[index];
+  const std::int64_t metadata_end = cluster_.Metadata().end_offset;
+  RETURN_IF_ERROR(PrepareTimers(index));
+  RETURN_IF_ERROR(PreferWinner(step));
+  RETURN_IF_ERROR(Act(step));
+  if (MakesNewVersion(step)) version_ends_.push_back(metadata_end);
+  RETURN_IF_ERROR(isr_.PassForgotten(step.after));
+  return InformLeaders(step.after);
+}
+
+std::vector<std::string> Stage::TakeLiberties() {
+  for (const int id : cluster_.broker_ids()) {
+    const int total = cluster_.broker(id).controller_link->repeated_heartbeats();
+    const int repeated = total - std::exchange(heartbeats_noted_[id], total);
+    if (repeated == 0) continue;
+    liberties_.push_back(absl::StrCat("the proxy repeated broker ", id, "'s last heartbeat ",
+                                      Counted(repeated, "time")));
+  }
+  return std::exchange(liberties_, {});
+}
+
+absl::Status Stage::PrepareTimers(std::size_t index) {
+  const ScriptStep& step = script_.steps[index];
+  for (const BrokerId id : script_.config.brokers()) {
+    RETURN_IF_ERROR(fetches_.AwaitTimers(id, PassedOutsiders(step, id)));
+  }
+  if (step.action.kind != Kind::kWrite && step.action.kind != Kind::kResend)
+    return absl::OkStatus();
+  const LagPlan plan = PlanBeforeWrite(script_, index);
+  RETURN_IF_ERROR(fetches_.AwaitTimers(step.action.broker, plan.expired));
+  for (const BrokerId id : plan.refreshed) RETURN_IF_ERROR(fetches_.IdleFetch(step.before, id));
+  return absl::OkStatus();
+}
+
+// Of the brokers that may win an election, Kafka takes the first in the replica list.
+absl::Status Stage::PreferWinner(const ScriptStep& step) {
+  const int winner = step.after.controller.leader;
+  if (winner == kNobody || winner == step.before.controller.leader) return absl::OkStatus();
+  std::vector<int> replicas = cluster_.Metadata().partition.replicas;
+  if (step.action.kind == Kind::kRejoin || replicas.front() == winner) return absl::OkStatus();
+  std::erase(replicas, winner);
+  replicas.insert(replicas.begin(), winner);
+  return ReorderReplicas(cluster_.controller_port(), replicas);
+}
+
+absl::Status Stage::Act(const ScriptStep& step) {
+  const BrokerId id = step.action.broker;
+  switch (step.action.kind) {
+    case Kind::kWrite:
+    case Kind::kResend:
+      return clients_.Send(step);
+    case Kind::kRead:
+      return clients_.Read(step);
+    case Kind::kFetch:
+      return fetches_.Fetch(step);
+    case Kind::kLateFetch:
+      return fetches_.LateFetch(step);
+    case Kind::kMetadata:
+      return TakeUpMetadata(step);
+    case Kind::kShrinkIsr:
+      return isr_.Shrink(step);
+    case Kind::kIsrRequest:
+      return isr_.PassRequest(id);
+    case Kind::kIsrAnswer:
+      return isr_.PassAnswer(id);
+    case Kind::kKill:
+    case Kind::kPowerLoss:
+    case Kind::kDiskWipe:
+      return Stop(step);
+    case Kind::kCleanShutdown:
+      RETURN_IF_ERROR(cluster_.ShutDown(id));
+      return cluster_.Fence(id);
+    case Kind::kFence:
+    case Kind::kIsolate:
+      return cluster_.Fence(id);
+    case Kind::kRestart:
+      RETURN_IF_ERROR(cluster_.broker(id).disk.WriteCheckpointedHw(
+          script_.config.RealOffset(step.action.number)));
+      return cluster_.StartBrokers({id});
+    case Kind::kRejoin:
+      return cluster_.Unfence(id);
+    case Kind::kMoveLeader:
+      return ElectPreferredLeader(cluster_.controller_port());
+    case Kind::kTruncate:
+    case Kind::kLateAnswer:
+      // Kafka 4 has no such step. If it changes anything in the model, the comparison shows that.
+      return absl::OkStatus();
+    case Kind::kListOffsets:
+    case Kind::kProcess:
+    case Kind::kSeek:
+      break;  // CheckSteps has refused a script with one of these.
+  }
+  return absl::FailedPreconditionError("this kind of step is not staged");
+}
+
+absl::Status Stage::Stop(const ScriptStep& step) {
+  const BrokerId id = step.action.broker;
+  RETURN_IF_ERROR(fetches_.KeepLastRequest(step.before, id));
+  cluster_.Kill(id);
+  const Disk& disk = cluster_.broker(id).disk;
+  if (step.action.kind == Kind::kKill) return absl::OkStatus();
+  if (step.action.kind == Kind::kDiskWipe) return disk.Format(id);
+  return disk.CutLog(script_.config.RealOffset(step.action.number));
+}
+
+std::int64_t Stage::EndOfVersion(std::size_t version) const {
+  return version < version_ends_.size() ? version_ends_[version] : cluster_.Metadata().end_offset;
+}
+
+absl::Status Stage::TakeUpMetadata(const ScriptStep& step) {
+  const BrokerId id = step.action.broker;
+  version_taken_[id] =
+      version_ends_.size() - std::min<std::size_t>(step.action.number, version_ends_.size());
+  RETURN_IF_ERROR(cluster_.DeliverMetadata(id, EndOfVersion(version_taken_[id])));
+  if (step.after.broker(id).epoch != step.before.broker(id).epoch) fetches_.NoteTimersStarted(id);
+  return absl::OkStatus();
+}
+
+// In the model a leader hears at once of brokers that come and go, up to the next version.
+absl::Status Stage::InformLeaders(const kafka::State& state) {
+  for (const BrokerId id : script_.config.brokers()) {
+    if (!state.broker(id).leads()) continue;
+    RETURN_IF_ERROR(cluster_.DeliverMetadata(id, EndOfVersion(version_taken_[id])));
+  }
+  return absl::OkStatus();
+}
+
+BrokerPicture Stage::ObserveBroker(int id) {
+  const Node& node = cluster_.broker(id);
+  BrokerPicture picture{.log = node.disk.ReadLog(), .proposed_isr = isr_.ProposedExpansion(id)};
+  if (node.serving) {
+    const absl::StatusOr<std::int64_t> hw = AskHighWatermark(node.port.number());
+    if (hw.ok()) picture.hw = *hw;
+    picture.leads_in_epoch = AskLeaderEpoch(node.port.number()).value_or(std::nullopt);
+  } else if (node.process) {
+    picture.hw = node.disk.ReadCheckpointedHw();
+  }
+  return picture;
+}
+
+Picture Stage::Observe() {
+  const MetadataLog metadata = cluster_.Metadata();
+  Picture picture{.partition = metadata.partition,
+                  .acknowledged = clients_.Acknowledged(),
+                  .read = clients_.read()};
+  for (const int id : cluster_.broker_ids()) {
+    if (!metadata.unfenced.contains(id)) picture.fenced.push_back(id);
+    picture.brokers.push_back(ObserveBroker(id));
+  }
+  return picture;
+}
+
+absl::StatusOr<std::vector<Comparison>> Stage::CompareWith(const kafka::State& state) {
+  const Picture expected = PictureOf(script_.config, state);
+  std::vector<Comparison> rows;
+  const auto agree = [&] { return AllAgree(rows = Compare(expected, Observe())); };
+  const absl::Status status = cluster_.Expect("agreement", agree);
+  if (absl::IsAborted(status)) return rows;
+  RETURN_IF_ERROR(status);
+  if (clients_.CloseSettledWrites(state)) agree();
+  return rows;
+}
+
+absl::Status Stage::RunFreely() {
+  return cluster_.Await("the cluster to recover", [&]() -> absl::StatusOr<bool> {
+    RETURN_IF_ERROR(cluster_.DeliverAllMetadata());
+    RETURN_IF_ERROR(isr_.PassAll());
+    fetches_.PassAll();
+    const Picture now = Observe();
+    if (now.partition.leader == kNoLeader || now.partition.isr != cluster_.broker_ids())
+      return false;
+    const BrokerPicture& leader = now.brokers[now.partition.leader - 1];
+    return leader.leads_in_epoch == now.partition.leader_epoch &&
+           std::ranges::all_of(now.brokers, [&](const BrokerPicture& broker) {
+             return broker.hw == std::ssize(leader.log) && broker.log.size() == leader.log.size();
+           });
+  });
+}
+
+absl::StatusOr<std::vector<StoredRecord>> Stage::HealAndRead() {
+  std::vector<int> stopped;
+  for (const int id : cluster_.broker_ids()) {
+    if (!cluster_.broker(id).process) stopped.push_back(id);
+  }
+  RETURN_IF_ERROR(cluster_.StartBrokers(stopped));
+  for (const int id : cluster_.broker_ids()) RETURN_IF_ERROR(cluster_.Unfence(id));
+  RETURN_IF_ERROR(RunFreely());
+  return Consume(cluster_.broker(cluster_.Metadata().partition.leader).port.number());
+}
+
+}  // namespace replicheck::confirm

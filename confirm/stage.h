@@ -1,0 +1,62 @@
+// Makes the steps of a script happen on a cluster, one at a time.
+
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "confirm/cluster.h"
+#include "confirm/picture.h"
+#include "confirm/script.h"
+#include "confirm/staged_clients.h"
+#include "confirm/staged_fetches.h"
+#include "confirm/staged_isr.h"
+
+namespace replicheck::confirm {
+
+class Stage {
+ public:
+  Stage(Cluster& cluster, const Script& script);
+
+  // Brings about the model's first state.
+  absl::Status SetUp();
+  // An aborted status means that Kafka did not do its part. Any other error is ours.
+  absl::Status Play(std::size_t index);
+  // Compares until the two agree, or Kafka has had ample time to.
+  absl::StatusOr<std::vector<Comparison>> CompareWith(const kafka::State& state);
+  // Starts every stopped broker and holds nothing back, until all are in the ISR with the whole log
+  // committed. Returns what a consumer then reads.
+  absl::StatusOr<std::vector<StoredRecord>> HealAndRead();
+
+  Picture Observe();
+  // Since the last call: the messages that the proxies made up or changed.
+  std::vector<std::string> TakeLiberties();
+
+ private:
+  absl::Status PrepareTimers(std::size_t index);
+  absl::Status PreferWinner(const ScriptStep& step);
+  absl::Status Act(const ScriptStep& step);
+  absl::Status Stop(const ScriptStep& step);
+  absl::Status TakeUpMetadata(const ScriptStep& step);
+  absl::Status InformLeaders(const kafka::State& state);
+  std::int64_t EndOfVersion(std::size_t version) const;
+  absl::Status RunFreely();
+  BrokerPicture ObserveBroker(int id);
+
+  Cluster& cluster_;
+  const Script& script_;
+  std::vector<std::string> liberties_;
+  StagedClients clients_;
+  StagedIsr isr_;
+  StagedFetches fetches_;
+  // For each of the model's versions of the partition but the newest, the offset in the metadata
+  // log at which the next begins.
+  std::vector<std::int64_t> version_ends_;
+  std::map<int, std::size_t> version_taken_;  // By broker.
+  std::map<int, int> heartbeats_noted_;       // By broker.
+};
+
+}  // namespace replicheck::confirm

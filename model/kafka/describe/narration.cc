@@ -1,0 +1,359 @@
+#include "model/kafka/describe/narration.h"
+
+#include "absl/strings/str_cat.h"
+#include "model/kafka/describe/wording.h"
+#include "model/kafka/protocol/metadata.h"
+#include "model/kafka/protocol/replica.h"
+
+namespace replicheck::kafka {
+namespace {
+
+using absl::StrCat;
+
+const char* ElectionWords(Election election) {
+  switch (election) {
+    case Election::kFromIsr:
+      return "";
+    case Election::kFromElr:
+      return " from the ELR";
+    case Election::kLastKnownLeader:
+      return " as the last known leader";
+    case Election::kUnclean:
+      return " uncleanly, from outside the ISR";
+  }
+  return "";
+}
+
+class Narrator {
+ public:
+  Narrator(const Config& config, const State& before, const Action& action, const State& after)
+      : config_(config),
+        before_(before),
+        action_(action),
+        after_(after),
+        who_(BrokerName(action.broker)) {}
+
+  Step Tell() && {
+    step_.actor = who_;
+    step_.arguments = {{"broker", std::int64_t{action_.broker}},
+                       {"other", std::int64_t{action_.other}},
+                       {"number", std::int64_t{action_.number}},
+                       {"outcome", std::string(kOutcomeNames[static_cast<int>(action_.outcome)])},
+                       {"dropped", Members(action_.dropped)}};
+    step_.text = Cause();
+    step_.text += LeaderEffects();
+    return std::move(step_);
+  }
+
+ private:
+  const Broker& was() const { return before_.broker(action_.broker); }
+  const Broker& is() const { return after_.broker(action_.broker); }
+  std::int64_t Real(int offset) const { return config_.RealOffset(offset); }
+  void Send(const std::string& from, const std::string& to, const std::string& label,
+            bool lost = false) {
+    step_.arrows.push_back({from, to, label, lost});
+  }
+  RecordSet Removed() const { return was().log.records() - is().log.records(); }
+
+  std::string Cause() {
+    switch (action_.kind) {
+      case Kind::kWrite:
+      case Kind::kResend:
+        return Write();
+      case Kind::kFetch:
+        return Fetch();
+      case Kind::kLateFetch:
+        Send(who_, BrokerName(action_.other), StrCat("late fetch at ", Real(was().late_offset)));
+        return StrCat("a fetch from offset ", Real(was().late_offset), " that ", who_,
+                      " sent earlier only now reaches ", BrokerName(action_.other));
+      case Kind::kTruncate:
+        return Truncation();
+      case Kind::kLateAnswer:
+        return was().late == Late::kFetchAnswer ? LateRecord() : Truncation();
+      case Kind::kMetadata:
+        return MetadataArrives();
+      case Kind::kShrinkIsr:
+      case Kind::kIsrRequest:
+      case Kind::kIsrAnswer:
+        return IsrChange();
+      case Kind::kKill:
+        return who_ + " is killed; its log survives in the page cache";
+      case Kind::kPowerLoss:
+        if (Removed().empty()) return who_ + " loses power; all of its log had reached the disk";
+        return StrCat(who_, " loses power, and with it ", Offsets(Removed()), ", not yet flushed");
+      case Kind::kDiskWipe:
+        return who_ + " stops and loses its disk";
+      case Kind::kCleanShutdown:
+      case Kind::kFence:
+      case Kind::kIsolate:
+      case Kind::kRestart:
+      case Kind::kRejoin:
+      case Kind::kMoveLeader:
+        return Membership() + Decision();
+      case Kind::kRead:
+      case Kind::kListOffsets:
+      case Kind::kProcess:
+      case Kind::kSeek:
+        return Consumption();
+    }
+    return "";
+  }
+
+  std::string Offsets(RecordSet records) const {
+    return RecordsAtOffsets(config_, after_, records);
+  }
+
+  std::string Write() {
+    const std::string message = MessageName(MessageId{action_.number});
+    if (action_.outcome == Outcome::kRequestLost) {
+      step_.actor = "producer";
+      Send("producer", BrokerName(std::max(before_.controller.leader, BrokerId{1})), message, true);
+      return StrCat("the producer sends ", message, ", but the request is lost on the way");
+    }
+    Send("producer", who_, message);
+    std::string text;
+    if (action_.kind == Kind::kResend) {
+      text = config_.outbox
+                 ? StrCat("the outbox sends ", message, " again, as it is unmarked; ")
+                 : StrCat("the producer has had no answer and sends ", message, " again; ");
+    }
+    text += who_ +
+            (after_.controller.leader == action_.broker ? "" : ", which believes it still leads,");
+    text += is().log == was().log
+                ? " recognises the repeat and appends nothing"
+                : StrCat(" appends ", message, " at offset ", Real(was().log.leo()));
+    if (action_.outcome != Outcome::kAnswerLost) return text;
+    Send(who_, "producer", "answer", true);
+    return text + "; the answer will not reach the producer";
+  }
+
+  std::string Cut() const {
+    if (Removed().empty()) return "has nothing to cut";
+    return StrCat("cuts its log back to ", Real(is().log.leo()), ", dropping ", Offsets(Removed()));
+  }
+
+  std::string Fetch() {
+    const std::string leader = BrokerName(action_.other);
+    const std::int64_t offset = Real(was().log.leo());
+    const std::string asks = StrCat(who_, " fetches from ", leader, " at offset ", offset);
+    const std::string new_hw = is().hw == was().hw ? "" : StrCat("HW ", Real(is().hw));
+    Send(who_, leader, StrCat("fetch at ", offset));
+    if (action_.outcome == Outcome::kAnswerLost) {
+      Send(leader, who_, "answer", true);
+      return asks + ", but the answer is lost";
+    }
+    if (action_.outcome == Outcome::kAnswerDelayed) {
+      return StrCat(asks, "; the answer, with ",
+                    RecordNames(after_, RecordSet::Of(is().late_record)),
+                    ", is held up on the way");
+    }
+    if (action_.outcome == Outcome::kOutOfRange) {
+      Send(leader, who_, "out of range");
+      return asks + ", is out of range, and " +
+             (is().running() ? Cut() : "exits rather than cut its log, as unclean election is off");
+    }
+    if (action_.outcome == Outcome::kDiverged) {
+      Send(leader, who_, "diverged");
+      return asks + ", hears that their logs diverge, and " +
+             (is().role != Role::kDiverged ? Cut()
+              : new_hw.empty()             ? "is about to cut its own"
+                                           : "takes the leader's " + new_hw + " before it cuts");
+    }
+    const RecordSet copied = is().log.records() - was().log.records();
+    const std::string records = RecordNames(after_, copied);
+    const std::string got = records + (copied.empty() || new_hw.empty() ? "" : ", with ") + new_hw;
+    Send(leader, who_, got.empty() ? "no records" : got);
+    return got.empty() ? asks + ", which tells the leader how far it has got"
+                       : asks + " and gets " + got;
+  }
+
+  std::string LateRecord() {
+    const std::string leader = BrokerName(action_.other);
+    const std::string record = RecordNames(after_, RecordSet::Of(was().late_record));
+    Send(leader, who_, "late " + record);
+    return StrCat(who_, " only now gets the answer that ", leader, " gave earlier, and appends ",
+                  record, " at offset ", Real(was().late_offset));
+  }
+
+  std::string Truncation() {
+    const std::string leader = BrokerName(action_.other);
+    if (was().role == Role::kDiverged) return who_ + " " + Cut();
+    if (action_.kind == Kind::kLateAnswer) {
+      Send(leader, who_, "late epoch answer");
+      return StrCat(who_, " gets the answer that ", leader, " gave in an earlier epoch, and ",
+                    Cut());
+    }
+    const Broker& asked = before_.broker(action_.other);
+    if (config_.rules.cut_to_current_hw) {
+      Send(leader, who_, StrCat("HW ", Real(asked.hw)));
+      return StrCat(who_, " learns that the HW of ", leader, " is ", Real(asked.hw), ", and ",
+                    Cut());
+    }
+    const Epoch epoch = was().cache.Latest();
+    const std::optional<EpochEnd> end = EndOfEpoch(config_, asked, epoch);
+    const std::string answer = end ? StrCat("offset ", Real(end->offset)) : "\"undefined\"";
+    Send(who_, leader, StrCat("end of epoch ", epoch, "?"));
+    Send(leader, who_, answer);
+    return StrCat(who_, " asks ", leader, " where epoch ", epoch, " ends, hears ", answer,
+                  end ? ", and " : ", falls back on its own HW, and ", Cut());
+  }
+
+  std::string MetadataArrives() {
+    const PartitionVersion version = VersionAt(before_, action_.number);
+    Send("controller", who_, StrCat("epoch ", version.epoch));
+    const std::string epoch = StrCat(" in epoch ", version.epoch);
+    if (is().leads() && was().leads() && is().epoch == was().epoch) {
+      if (was().isr_versions_behind < action_.number)
+        return who_ + " reads metadata that it knows to be old";
+      const bool forgets =
+          was().isr_versions_behind == action_.number && was().proposal != is().proposal;
+      return StrCat(
+          who_, " reads from the metadata that the ISR is ", IsrText(is().isr),
+          forgets ? ", and forgets that it has proposed " + IsrText(was().proposed_isr) : "");
+    }
+    if (is().leads()) {
+      const bool keeps = was().leads() && is().epoch > Later(was().epoch) &&
+                         config_.rules.keep_positions_on_skipped_epoch;
+      return StrCat(
+          who_, was().leads() ? " leads on" : " takes over as leader", epoch, " with ISR ",
+          IsrText(is().isr),
+          keeps ? StrCat(", keeping its followers' positions from epoch ", was().epoch) : "");
+    }
+    if (is().leader == kNobody) return who_ + " learns that there is no leader" + epoch;
+    const std::string follows = StrCat(who_, " follows ", BrokerName(is().leader), epoch);
+    if (!Removed().empty()) {
+      return StrCat(follows, " and cuts its log back to its own HW of ", Real(is().hw),
+                    ", dropping ", Offsets(Removed()));
+    }
+    const bool skips = config_.rules.skip_same_leader && was().leader == is().leader &&
+                       is().role == Role::kFetching && is().epoch > Later(was().epoch);
+    return follows + (skips ? ", and skips truncation because the leader looks the same" : "");
+  }
+
+  std::string IsrChange() {
+    const std::string isr = IsrText(after_.controller.isr);
+    if (action_.kind == Kind::kShrinkIsr) {
+      Send(who_, "controller", "ISR " + isr);
+      return StrCat(who_, " gives up waiting for ", BrokerNames(action_.dropped),
+                    " and has the ISR shrunk to ", isr, Eligibility());
+    }
+    const bool refused = action_.outcome == Outcome::kRefused;
+    if (action_.kind == Kind::kIsrAnswer) {
+      Send("controller", who_, refused ? "refused" : "ISR " + IsrText(is().isr));
+      return refused ? who_ + " hears that its ISR change was refused"
+                     : who_ + " gets the controller's answer that the ISR is " + IsrText(is().isr);
+    }
+    step_.actor = "controller";
+    Send(who_, "controller", "add " + BrokerName(action_.other));
+    return StrCat("the controller ", refused ? "refuses" : "accepts", " the request of ", who_,
+                  " to add ", BrokerName(action_.other),
+                  refused ? " to the ISR" : "; the ISR is " + isr);
+  }
+
+  std::string Membership() {
+    if (action_.kind == Kind::kCleanShutdown || action_.kind == Kind::kRestart) {
+      const bool stops = action_.kind == Kind::kCleanShutdown;
+      Send(who_, "controller", stops ? "shut down" : "register");
+      if (stops) return who_ + " flushes its log and shuts down cleanly";
+      const bool unnoticed = !before_.controller.fenced.contains(action_.broker);
+      return StrCat(who_, " restarts with ",
+                    is().hw < was().hw ? "its checkpoint's older HW " : "HW ", Real(is().hw),
+                    unnoticed ? ", before the controller has acted on its absence" : "");
+    }
+    step_.actor = "controller";
+    if (action_.kind == Kind::kMoveLeader) return "the controller moves leadership";
+    if (action_.kind == Kind::kFence) return "the controller notices that " + who_ + " is gone";
+    const bool cut_off = action_.kind == Kind::kIsolate;
+    Send(who_, "controller", "heartbeat", cut_off);
+    return cut_off ? "the controller stops hearing from " + who_ +
+                         " and gives up on it, though it is running"
+                   : "the controller hears from " + who_ + " and counts it as alive again";
+  }
+
+  std::string Eligibility() const {
+    const BrokerSet elr = after_.controller.elr;
+    return elr == before_.controller.elr ? "" : ", ELR " + IsrText(elr);
+  }
+
+  std::string Decision() const {
+    const Controller& old = before_.controller;
+    const Controller& now = after_.controller;
+    const std::string sets = "ISR " + IsrText(now.isr) + Eligibility();
+    if (now.leader == old.leader)
+      return now.isr == old.isr && now.elr == old.elr ? "" : "; now " + sets;
+    if (now.leader == kNobody) return "; no broker can lead (" + sets + ")";
+    const char* how = ElectionWords(HowElected(config_, before_, after_));
+    return StrCat(action_.kind == Kind::kMoveLeader ? " to " : "; ", BrokerName(now.leader),
+                  action_.kind == Kind::kMoveLeader ? "" : " is elected", how, " (epoch ",
+                  now.epoch, ", ", sets, ")");
+  }
+
+  std::string Consumption() {
+    step_.actor = "consumer";
+    const Consumer& consumer = after_.consumer;
+    if (action_.kind == Kind::kRead) {
+      const RecordSet read = consumer.read - before_.consumer.read;
+      Send(who_, "consumer", RecordNames(after_, read));
+      return StrCat("the consumer reads ", Offsets(read), " from ", who_);
+    }
+    if (action_.kind == Kind::kListOffsets) {
+      Send(who_, "consumer", StrCat("latest ", Real(is().hw)));
+      return StrCat("the consumer asks ", who_, " for the latest offset and hears ", Real(is().hw));
+    }
+    if (action_.kind == Kind::kSeek) {
+      return StrCat(
+          "the consumer finds that the log was cut below its position, and moves to offset ",
+          Real(consumer.position));
+    }
+    const std::string message = MessageName(MessageId{action_.number});
+    Send(who_, "consumer", message);
+    const char* use =
+        !before_.consumer.processed.contains(MessageId{action_.number})
+            ? (config_.outbox ? "processes it and marks it in the outbox" : "processes it")
+        : config_.skip_duplicates ? "skips it as a duplicate"
+                                  : "processes it a second time";
+    return StrCat("the consumer reads ", message, " at offset ", Real(consumer.position - 1),
+                  " and ", use);
+  }
+
+  // Whatever the step was, a leader's ISR, HW and answers may have changed with it.
+  std::string LeaderEffects() {
+    const bool served = action_.kind == Kind::kFetch || action_.kind == Kind::kLateFetch;
+    const BrokerId id = served ? action_.other : action_.broker;
+    if (id == kNobody || !after_.broker(id).leads()) return "";
+    const Broker& old = before_.broker(id);
+    const Broker& now = after_.broker(id);
+    const std::string leader = BrokerName(id);
+    std::string text;
+    if (served && now.isr != old.isr) {
+      Send(leader, "controller", "ISR " + IsrText(now.isr));
+      text += StrCat("; ", leader, " adds it to the ISR");
+    } else if (served && now.proposal != old.proposal) {
+      text += StrCat("; ", leader, " proposes ISR ", IsrText(now.proposed_isr));
+    }
+    if (now.hw > old.hw)
+      text += StrCat("; ", served ? "the leader's" : "its", " HW rises to ", Real(now.hw));
+    if (const RecordSet acked = after_.acknowledged - before_.acknowledged; !acked.empty()) {
+      const std::string names = RecordNames(after_, acked);
+      if (config_.acks == Acks::kNone) return text;
+      Send(leader, "producer", "ack " + names);
+      text += StrCat("; ", names, acked.size() == 1 ? " is" : " are", " acknowledged");
+    }
+    return text;
+  }
+
+  const Config& config_;
+  const State& before_;
+  const Action& action_;
+  const State& after_;
+  const std::string who_;
+  Step step_;
+};
+
+}  // namespace
+
+Step Narrate(const Config& config, const State& before, const Action& action, const State& after) {
+  return Narrator(config, before, action, after).Tell();
+}
+
+}  // namespace replicheck::kafka

@@ -1,0 +1,30 @@
+// Kafka's words for the things in a state.
+
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/kafka/protocol/config.h"
+#include "model/kafka/protocol/state.h"
+
+namespace replicheck::kafka {
+
+std::string BrokerName(BrokerId id);         // "broker 2"
+std::string BrokerNames(BrokerSet brokers);  // "brokers 2 and 3"
+std::string IsrText(BrokerSet brokers);      // "{2, 3}"
+std::vector<std::string> Members(BrokerSet brokers);
+
+std::string MessageName(MessageId message);  // "m1"
+std::vector<std::string> MessageNames(MessageSet messages);
+// "m1 and m2", with "the earlier records" for those before the first offset.
+std::string RecordNames(const State& state, RecordSet records);
+// The same with their offsets: "m3 and m4 (offsets 14 and 15)".
+std::string RecordsAtOffsets(const Config& config, const State& state, RecordSet records);
+
+enum class Election { kFromIsr, kFromElr, kLastKnownLeader, kUnclean };
+
+// Why the winner could lead, for a step from `before` to `after` that has an election.
+Election HowElected(const Config& config, const State& before, const State& after);
+
+}  // namespace replicheck::kafka

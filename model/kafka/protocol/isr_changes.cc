@@ -1,0 +1,122 @@
+#include "model/kafka/protocol/isr_changes.h"
+
+#include "model/kafka/protocol/controller.h"
+#include "model/kafka/protocol/fault_budget.h"
+#include "model/kafka/protocol/follower.h"
+#include "model/kafka/protocol/metadata.h"
+
+namespace replicheck::kafka {
+namespace {
+
+// The leader's request and the controller's consent. One step suffices: until the answer comes, the
+// HW still waits for the old ISR, so a request that is accepted later or never allows nothing new.
+void AddShrink(const Config& config, const State& state, BrokerId id, BrokerSet dropped,
+               int isolations, KafkaSteps& steps) {
+  if (!FaultAllowedNow(config, state, Fault::kIsolation, isolations)) return;
+  State& next = steps.Add({.kind = Kind::kShrinkIsr,
+                           .broker = id,
+                           .outcome = isolations == 0 ? Outcome::kNeeded : Outcome::kPlain,
+                           .dropped = dropped});
+  CountFaults(config, next, Fault::kIsolation, isolations);
+  Broker& leader = next.broker(id);
+  const BrokerSet isr = leader.isr - dropped;
+  ChangeIsr(config, next, isr);
+  if (!config.rules.async_isr) {
+    AdoptIsr(config, next, id, isr, 0);
+    return;
+  }
+  // The leader ignores an answer that carries a new leader epoch, and waits for the metadata.
+  const bool same_epoch = next.controller.epoch == leader.epoch;
+  leader.proposal = same_epoch ? Proposal::kAccepted : Proposal::kSent;
+  leader.proposed_isr = isr;
+}
+
+// maybeShrinkIsr. The model has no clock, so the lag time of any followers may have run out.
+void AddShrinks(const Config& config, const State& state, BrokerId id, KafkaSteps& steps) {
+  const Broker& leader = state.broker(id);
+  if (leader.isr_versions_behind != 0 || leader.proposal != Proposal::kNone) return;
+  if (state.controller.requested != kNobody) return;
+  BrokerSet lagging;
+  BrokerSet healthy;  // Giving up on one of these is a fault.
+  for (const BrokerId follower : leader.isr - BrokerSet::Of(id)) {
+    if (config.rules.keep_caught_up_follower && leader.position(follower) == leader.log.leo()) {
+      continue;
+    }
+    if (state.broker(follower).running() && !TruncatesForEver(config, state, follower)) {
+      if (!FaultAllowedNow(config, state, Fault::kIsolation)) continue;
+      healthy.insert(follower);
+    }
+    lagging.insert(follower);
+  }
+  // This goes through every subset of `lagging` that is not empty.
+  for (BrokerSet dropped = lagging; !dropped.empty();
+       dropped.bits = (dropped.bits - 1) & lagging.bits) {
+    AddShrink(config, state, id, dropped, (dropped & healthy).size(), steps);
+  }
+}
+
+// handleAlterPartitionUpdate and handleAlterPartitionError
+void AddIsrAnswer(const Config& config, const State& state, BrokerId id, KafkaSteps& steps) {
+  const Broker& leader = state.broker(id);
+  if (leader.proposal == Proposal::kAccepted) {
+    State& next = steps.Add({.kind = Kind::kIsrAnswer, .broker = id});
+    AdoptIsr(config, next, id, leader.proposed_isr, leader.isr_versions_behind - 1);
+  } else if (leader.proposal == Proposal::kRefused) {
+    State& next = steps.Add({.kind = Kind::kIsrAnswer, .broker = id, .outcome = Outcome::kRefused});
+    next.broker(id).proposal = Proposal::kNone;
+    next.broker(id).proposed_isr = {};
+  }
+}
+
+}  // namespace
+
+void AdoptIsr(const Config& config, State& state, BrokerId id, BrokerSet isr, int age) {
+  Broker& leader = state.broker(id);
+  leader.isr = isr;
+  leader.isr_versions_behind = age;
+  leader.proposal = Proposal::kNone;
+  leader.proposed_isr = {};
+  // Under ZooKeeper no LeaderAndIsr request repeats the leader's own change.
+  if (!config.kraft()) leader.unread_versions = age;
+  TryToRaiseHw(config, state, id);
+}
+
+// maybeExpandIsr
+void TryToExpandIsr(const Config& config, State& state, BrokerId id, const FetchRequest& request) {
+  const Rules& rules = config.rules;
+  Broker& leader = state.broker(id);
+  if (leader.isr.contains(request.follower) || leader.proposal != Proposal::kNone) return;
+  if (request.offset < leader.hw) return;
+  if (rules.expand_needs_epoch_start && request.offset < leader.epoch_start) return;
+  if (rules.isr_eligibility && !KnownAlive(state, leader, request.follower)) return;
+  if (rules.isr_broker_epoch && request.from_replaced_process) return;
+
+  const BrokerSet isr = leader.isr | BrokerSet::Of(request.follower);
+  const bool current = leader.isr_versions_behind == 0;
+  if (!rules.async_isr) {
+    if (!current) return;  // The conditional write to ZooKeeper fails.
+    ChangeIsr(config, state, isr);
+    AdoptIsr(config, state, id, isr, 0);
+    return;
+  }
+  // AlterPartitionManager sends one request at a time, even if the partition has forgotten it.
+  if (current && state.controller.requested != kNobody) return;
+  leader.proposal = Proposal::kSent;
+  leader.proposed_isr = isr;
+  // A request with an old partition epoch can only fail, so the controller need not get it.
+  if (current) {
+    state.controller.requested = request.follower;
+    state.requested_restarted = request.from_replaced_process;
+  }
+}
+
+void AddIsrChangeSteps(const Config& config, const State& state, const Scope& scope,
+                       KafkaSteps& steps) {
+  for (const BrokerId id : config.brokers()) {
+    if (!state.broker(id).leads() || !scope.includes(state.broker(id))) continue;
+    AddIsrAnswer(config, state, id, steps);
+    AddShrinks(config, state, id, steps);
+  }
+}
+
+}  // namespace replicheck::kafka

@@ -1,0 +1,133 @@
+#include "model/kafka/protocol/late_messages.h"
+
+#include <algorithm>
+
+#include "model/kafka/protocol/follower.h"
+#include "model/kafka/protocol/leader.h"
+#include "model/kafka/protocol/replica.h"
+
+namespace replicheck::kafka {
+namespace {
+
+bool MayLeaveLateMessage(const Config& config, const State& state, const Broker& follower) {
+  return config.late_requests && follower.leader != kNobody &&
+         state.broker(follower.leader).running();
+}
+
+void LeaveFetch(const Config& config, Broker& follower, BrokerId id) {
+  const FetchRequest request = NextRequest(config, follower, id);
+  follower.late = Late::kFetch;
+  follower.late_leader = follower.leader;
+  follower.late_offset = request.offset;
+  follower.late_epoch = config.rules.fetch_fencing ? follower.epoch : kFirstEpoch;
+  follower.late_last_epoch = request.last_epoch;
+}
+
+void LeaveEpochAnswer(const Config& config, Broker& follower, const Broker& leader) {
+  if (!config.rules.epoch_truncation || config.rules.drop_stale_epoch_answer) return;
+  if (!Serves(config, leader, follower.epoch)) return;
+  ClearLate(follower);
+  follower.late = Late::kEpochAnswer;
+  follower.late_leader = follower.leader;
+  if (const std::optional<EpochEnd> end = EndOfEpoch(config, leader, follower.cache.Latest())) {
+    follower.late_offset = end->offset;
+    follower.late_last_epoch = MaybeEpoch::Of(end->epoch);
+  }
+}
+
+// The leader handles the fetch as it would a fresh one. Nobody waits for the answer.
+void AddLateFetch(const Config& config, const State& state, const Scope& scope, BrokerId id,
+                  KafkaSteps& steps) {
+  const Broker& sender = state.broker(id);
+  const Broker& leader = state.broker(sender.late_leader);
+  if (!Serves(config, leader, sender.late_epoch) || !scope.includes(leader)) return;
+  // Replica.updateFetchStateOrThrow refuses a fetch from a replaced process, but only if the
+  // leader's metadata shows the broker as unfenced.
+  const bool known_fenced = state.controller.fenced.contains(id) && leader.unread_versions == 0;
+  if (sender.late == Late::kOutdatedFetch && !known_fenced) return;
+  State& next = steps.Add({.kind = Kind::kLateFetch, .broker = id, .other = sender.late_leader});
+  // With fencing only a stop leaves a late fetch, so a sender that runs must have restarted.
+  HandleFetch(config, next, sender.late_leader,
+              {.follower = id,
+               .offset = sender.late_offset,
+               .last_epoch = sender.late_last_epoch,
+               .from_replaced_process = config.rules.fetch_fencing && sender.running()});
+  ClearLate(next.broker(id));
+}
+
+// The follower takes the old answer for the one that it is waiting for now.
+void AddLateEpochAnswer(const Config& config, const State& state, BrokerId id, KafkaSteps& steps) {
+  const Broker& follower = state.broker(id);
+  if (follower.role != Role::kTruncating || follower.leader != follower.late_leader) return;
+  std::optional<EpochEnd> answer;
+  if (follower.late_last_epoch) answer = {*follower.late_last_epoch, follower.late_offset};
+  State& next = steps.Add({.kind = Kind::kLateAnswer, .broker = id, .other = follower.leader});
+  ApplyEpochAnswer(config, next.broker(id), answer);
+  ClearLate(next.broker(id));
+}
+
+// processFetchRequest, which takes any answer whose offset still fits.
+void AddLateRecord(const Config& config, const State& state, const Scope& scope, BrokerId id,
+                   KafkaSteps& steps) {
+  const Broker& follower = state.broker(id);
+  if (follower.role != Role::kFetching || follower.leader != follower.late_leader) return;
+  if (follower.log.leo() != follower.late_offset || !scope.includes(follower)) return;
+  State& next =
+      steps.Add({.kind = Kind::kLateAnswer, .broker = id, .other = follower.leader, .number = 1});
+  Broker& updated = next.broker(id);
+  AppendRecord(config, state, updated, follower.late_record);
+  SetHw(updated, std::min(follower.late_hw, updated.log.leo()));
+  ClearLate(updated);
+}
+
+}  // namespace
+
+void ClearLate(Broker& broker) {
+  broker.late = Late::kNone;
+  broker.late_leader = kNobody;
+  broker.late_offset = broker.late_hw = 0;
+  broker.late_epoch = kFirstEpoch;
+  broker.late_last_epoch = {};
+  broker.late_record = kNoRecord;
+}
+
+void LeaveLateMessageOnStop(const Config& config, State& state, BrokerId id) {
+  Broker& broker = state.broker(id);
+  // Connections to the process end with it, and so do the messages that are meant for it.
+  if (broker.late == Late::kEpochAnswer || broker.late == Late::kFetchAnswer) ClearLate(broker);
+  for (const BrokerId other : config.brokers()) {
+    Broker& peer = state.broker(other);
+    if (peer.late_leader == id && peer.late != Late::kEpochAnswer) ClearLate(peer);
+  }
+  if (broker.role == Role::kFetching && MayLeaveLateMessage(config, state, broker)) {
+    LeaveFetch(config, broker, id);
+  }
+}
+
+void LeaveLateMessageOnNewRole(const Config& config, State& state, BrokerId id) {
+  Broker& broker = state.broker(id);
+  if (!MayLeaveLateMessage(config, state, broker)) return;
+  // With fencing the leader serves such a fetch only in the epoch in which it was sent, so it might
+  // as well have arrived before the change of role.
+  if (broker.role == Role::kFetching && !config.rules.fetch_fencing) LeaveFetch(config, broker, id);
+  if (broker.role == Role::kTruncating) {
+    LeaveEpochAnswer(config, broker, state.broker(broker.leader));
+  }
+}
+
+void AddLateMessageStep(const Config& config, const State& state, const Scope& scope, BrokerId id,
+                        KafkaSteps& steps) {
+  switch (state.broker(id).late) {
+    case Late::kNone:
+      return;
+    case Late::kFetch:
+    case Late::kOutdatedFetch:
+      return AddLateFetch(config, state, scope, id, steps);
+    case Late::kEpochAnswer:
+      return AddLateEpochAnswer(config, state, id, steps);
+    case Late::kFetchAnswer:
+      return AddLateRecord(config, state, scope, id, steps);
+  }
+}
+
+}  // namespace replicheck::kafka

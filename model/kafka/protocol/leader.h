@@ -1,0 +1,32 @@
+// Partition, on a broker that believes it leads: taking over, serving fetches and raising the HW.
+
+#pragma once
+
+#include "model/kafka/protocol/protocol.h"
+
+namespace replicheck::kafka {
+
+struct FetchRequest {
+  BrokerId follower;
+  Offset offset;
+  MaybeEpoch last_epoch;  // Of the follower's last record, from Kafka 2.8 on.
+  bool from_replaced_process = false;
+};
+
+struct FetchAnswer {
+  Outcome outcome;
+  Offset hw;
+  EpochEnd divergence;
+};
+
+// Whether this broker answers a follower that is in that epoch.
+bool Serves(const Config& config, const Broker& leader, Epoch follower_epoch);
+FetchAnswer HandleFetch(const Config& config, State& state, BrokerId id,
+                        const FetchRequest& request);
+
+// The broker takes up the version of this age, which names it as the leader.
+void MakeLeader(const Config& config, State& state, BrokerId id, int age);
+void TryToRaiseHw(const Config& config, State& state, BrokerId id);
+void AnswerWaitingWrites(const Config& config, State& state, Broker& leader);
+
+}  // namespace replicheck::kafka

@@ -1,0 +1,40 @@
+// How large the fields of a state can get.
+
+#pragma once
+
+#include <algorithm>
+
+#include "model/kafka/protocol/config.h"
+#include "model/kafka/protocol/state.h"
+
+namespace replicheck::kafka {
+
+struct Limits {
+  int faults = 0;
+  int records = 0;  // Also the greatest offset.
+  int record_offset = 0;
+  int epoch = 0;  // One above the greatest epoch, so that a MaybeEpoch fits too.
+  int old_versions = 0;
+  int epochs_ago = 0;  // Of an old version.
+  int milestones = 0;
+};
+
+// For runs with up to `faults` faults. A limit that is too low cannot make a verdict wrong: the
+// search then ends with an internal error.
+inline Limits LimitsWithin(const Config& config, int faults) {
+  const bool resends = config.clients.retrying_producer;
+  // One fault can start a new epoch when its broker is given up on, when a late request has put the
+  // broker back, and when it returns. Each follower that exits over it adds more.
+  const int halts = config.rules.halt_on_truncation ? config.replicas : 0;
+  const int old_versions = std::min((6 + 2 * halts) * faults, kMaxBacklog);
+  return {.faults = faults,
+          .records = resends && config.clients.application
+                         ? kMaxRecords
+                         : config.base() + config.writes + (resends ? config.retries : 0),
+          .record_offset = kNowhere,
+          .epoch = std::min((4 + halts) * faults, 254) + 1,
+          .old_versions = old_versions,
+          .epochs_ago = old_versions + 1};
+}
+
+}  // namespace replicheck::kafka

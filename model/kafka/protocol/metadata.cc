@@ -1,0 +1,95 @@
+#include "model/kafka/protocol/metadata.h"
+
+#include <algorithm>
+
+#include "model/kafka/protocol/follower.h"
+#include "model/kafka/protocol/leader.h"
+
+namespace replicheck::kafka {
+namespace {
+
+// ReplicaManager.applyDelta, or becomeLeaderOrFollower under ZooKeeper. The broker skips all
+// versions that are older than the one of this age.
+void AddTakeUp(const Config& config, const State& state, const Scope& scope, BrokerId id,
+               std::uint8_t age, KafkaSteps& steps) {
+  const Broker& broker = state.broker(id);
+  const PartitionVersion version = VersionAt(state, age);
+  const bool new_epoch = broker.role == Role::kNone || version.epoch > broker.epoch;
+  // Under ZooKeeper a broker acts only on a request that has a leader and a newer epoch.
+  if (!config.kraft() && (!new_epoch || version.leader == kNobody)) return;
+  if (version.leader != id && !scope.every_version) {
+    if (!new_epoch || (age > 0 && VersionAt(state, age - 1).epoch == version.epoch)) return;
+  }
+  State& next = steps.Add({.kind = Kind::kMetadata, .broker = id, .number = age});
+  next.broker(id).unread_versions = age;
+  if (version.leader == id) {
+    MakeLeader(config, next, id, age);
+  } else if (new_epoch) {
+    MakeFollower(config, next, id, version);
+  }
+}
+
+}  // namespace
+
+PartitionVersion VersionAt(const State& state, int age) {
+  const Controller& now = state.controller;
+  if (age == 0) return {now.epoch, now.leader, now.isr};
+  const OldVersion& old = state.backlog[age - 1];
+  return {Earlier(now.epoch, old.epochs_ago), old.epochs_ago == 0 ? now.leader : old.leader,
+          old.isr};
+}
+
+void Publish(const Config& config, State& state, const Controller& old) {
+  Controller& now = state.controller;
+  const bool new_epoch = now.epoch != old.epoch;
+  int most_unread = 0;
+  for (const BrokerId id : config.brokers()) {
+    Broker& broker = state.broker(id);
+    if (!broker.running()) continue;
+    // A follower has no use for a new ISR within one epoch. It counts such a version only if it
+    // has older ones unread, whose ages must stay right.
+    if (new_epoch || id == now.leader || broker.unread_versions > 1) {
+      broker.unread_versions = std::min(broker.unread_versions + 1, kMaxBacklog + 1);
+    }
+    if (broker.leads()) {
+      broker.isr_versions_behind =
+          std::min<int>(broker.isr_versions_behind + 1, broker.unread_versions);
+    }
+    most_unread = std::max<int>(most_unread, broker.unread_versions);
+  }
+  // Every version that somebody may still read gets one older.
+  for (int index = most_unread - 2; index >= 0; --index) {
+    OldVersion& version = state.backlog[index];
+    version =
+        index > 0 ? state.backlog[index - 1] : OldVersion{0, kNobody, old.isr, now.unfenced_since};
+    if (new_epoch && version.epochs_ago++ == 0) version.leader = old.leader;
+  }
+  now.unfenced_since = {};
+  now.requested = kNobody;
+  state.requested_restarted = false;
+}
+
+// A leader hears at once of the brokers that come and go, but only up to the first version that it
+// has not read.
+bool KnownAlive(const State& state, const Broker& leader, BrokerId broker) {
+  BrokerSet unknown = state.controller.fenced;
+  if (leader.unread_versions > 0) unknown = unknown | state.controller.unfenced_since;
+  for (int age = 1; age < leader.unread_versions; ++age) {
+    unknown = unknown | state.backlog[age - 1].unfenced_since;
+  }
+  return !unknown.contains(broker);
+}
+
+void AddMetadataSteps(const Config& config, const State& state, const Scope& scope,
+                      KafkaSteps& steps) {
+  for (const BrokerId id : config.brokers()) {
+    // ZooKeeper's controller sends nothing to a broker that it takes for dead.
+    if (!config.kraft() && state.controller.fenced.contains(id)) continue;
+    for (std::uint8_t age = 0; age < state.broker(id).unread_versions; ++age) {
+      if (VersionAt(state, age).epoch < scope.first_epoch) break;
+      AddTakeUp(config, state, scope, id, age, steps);
+    }
+  }
+}
+
+}  // namespace replicheck::kafka

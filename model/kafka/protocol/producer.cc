@@ -1,0 +1,150 @@
+#include "model/kafka/protocol/producer.h"
+
+#include "model/kafka/protocol/leader.h"
+#include "model/kafka/protocol/replica.h"
+
+namespace replicheck::kafka {
+namespace {
+
+RecordId NewRecord(State& state, MessageId message, Epoch epoch, Offset offset) {
+  const RecordId record{++state.records};
+  state.record_messages.Set(record, message);
+  state.record_offsets.Set(record, offset);
+  state.record_epochs[record] = epoch;
+  return record;
+}
+
+// The outbox sends a message again as a new one, which idempotence does not recognise.
+bool ChecksSequences(const Config& config) {
+  return config.clients.retrying_producer && config.idempotence && !config.outbox;
+}
+
+// ProducerAppendInfo.checkSequence. If an acknowledged predecessor is gone, the producer starts a
+// new sequence (KIP-360).
+bool InSequence(const State& state, const Broker& leader, MessageId message) {
+  const MessageSet held = state.messages_of(leader.log.records());
+  const MessageSet settled = held | state.messages_of(state.acknowledged);
+  return held.contains(message) || (settled.includes(MessageSet::UpTo(message - 1)) &&
+                                    MessageSet::UpTo(message).includes(held));
+}
+
+// appendRecordsToLeader. An idempotent producer's repeat is answered like the copy that the log
+// has.
+void Deliver(const Config& config, State& state, const Action& action) {
+  const MessageId message{action.number};
+  Broker& leader = state.broker(action.broker);
+  RecordId record = kNoRecord;
+  if (ChecksSequences(config)) {
+    for (const RecordId held : leader.log.records()) {
+      if (state.message_of(held) == message) record = held;
+    }
+  }
+  if (record == kNoRecord) {
+    record = NewRecord(state, message, leader.epoch, leader.log.leo());
+    AppendRecord(config, state, leader, record);
+  }
+  if (action.outcome != Outcome::kAnswerLost) {
+    (config.acks == Acks::kAll ? leader.waiting : state.acknowledged).insert(record);
+  }
+  TryToRaiseHw(config, state, action.broker);
+  if (ChecksSequences(config)) AnswerWaitingWrites(config, state, leader);
+}
+
+bool WouldTake(const Config& config, const State& state, const Scope& scope, BrokerId id,
+               MessageId message) {
+  const Broker& leader = state.broker(id);
+  return AcceptsWrites(config, leader) && scope.includes(leader) &&
+         (!ChecksSequences(config) || InSequence(state, leader, message));
+}
+
+int RetriesLeft(const Config& config, const State& state) {
+  const bool retries = config.acks != Acks::kNone || config.outbox;
+  return config.clients.retrying_producer && retries ? config.retries - state.retries : 0;
+}
+
+// The producer's idea of the leader may be stale, so any broker that believes it leads may get it.
+void AddSends(const Config& config, const State& state, const Scope& scope, Action action,
+              KafkaSteps& steps) {
+  for (const BrokerId id : config.brokers()) {
+    if (!WouldTake(config, state, scope, id, MessageId{action.number})) continue;
+    action.broker = id;
+    action.outcome = Outcome::kPlain;
+    Deliver(config, steps.Add(action, state), action);
+    if (RetriesLeft(config, state) == 0 || config.outbox) continue;
+    action.outcome = Outcome::kAnswerLost;
+    Deliver(config, steps.Add(action, state), action);
+  }
+}
+
+void AddFirstSends(const Config& config, const State& state, const Scope& scope,
+                   KafkaSteps& steps) {
+  const bool may_retry = RetriesLeft(config, state) > 0;
+  if (may_retry && !config.outbox) {
+    const int unanswered = state.sent - state.messages_of(state.acknowledged).size();
+    if (unanswered >= config.max_in_flight) return;
+  }
+  State sending = state;
+  Action action{.kind = Kind::kWrite, .number = ++sending.sent};
+  AddSends(config, sending, scope, action, steps);
+  // A lost request matters only if it is sent again, or if sending alone counts as success.
+  if (config.acks != Acks::kNone && !may_retry) return;
+  action.outcome = Outcome::kRequestLost;
+  State& next = steps.Add(action, sending);
+  if (config.acks == Acks::kNone) {
+    next.acknowledged.insert(NewRecord(next, MessageId{action.number}, kFirstEpoch, kNowhere));
+  }
+}
+
+// Whether the message can reach the consumer only by being sent again. Such a resend is not counted
+// against --retries, or a producer that has used them up would look like a loss. It takes a fault
+// to lose the message again, so these resends come to an end by themselves.
+bool NeedsResend(const Config& config, const State& state, MessageId message) {
+  if (!config.clients.application || state.acting_leader() == kNobody) return false;
+  if (!config.outbox && (config.retries == 0 || config.acks == Acks::kNone)) return false;
+  const Log& log = state.broker(state.acting_leader()).log;
+  const RecordSet passed = log.Below(config.outbox ? state.consumer.position : 0).records();
+  return !state.messages_of(log.records() - passed).contains(message);
+}
+
+// The producer stops waiting for the answer to an earlier copy, and sends the message again.
+void AddResends(const Config& config, const State& state, const Scope& scope, KafkaSteps& steps) {
+  const MessageSet done =
+      config.outbox ? state.consumer.processed : state.messages_of(state.acknowledged);
+  for (const MessageId message : MessageSet::UpTo(state.sent) - done) {
+    State timed_out = state;
+    for (const BrokerId id : config.brokers()) {
+      for (const RecordId record : state.broker(id).waiting) {
+        if (state.message_of(record) == message && !config.outbox) {
+          timed_out.broker(id).waiting.erase(record);
+        }
+      }
+    }
+    Action action{.kind = Kind::kResend, .number = message};
+    if (NeedsResend(config, state, message) &&
+        WouldTake(config, state, scope, state.acting_leader(), message)) {
+      action.broker = state.acting_leader();
+      action.outcome = Outcome::kNeeded;
+      Deliver(config, steps.Add(action, timed_out), action);
+    }
+    if (RetriesLeft(config, state) == 0) continue;
+    ++timed_out.retries;
+    AddSends(config, timed_out, scope, action, steps);
+  }
+}
+
+}  // namespace
+
+bool AcceptsWrites(const Config& config, const Broker& leader) {
+  return leader.leads() && (config.acks != Acks::kAll || !config.rules.min_isr ||
+                            leader.isr.size() >= config.effective_min_isr());
+}
+
+void AddProducerSteps(const Config& config, const State& state, const Scope& scope,
+                      KafkaSteps& steps) {
+  // There is no room for another record. KafkaModel::AtCapacity keeps this from passing unnoticed.
+  if (state.records == kMaxRecords) return;
+  if (state.sent < config.writes) AddFirstSends(config, state, scope, steps);
+  if (config.clients.retrying_producer) AddResends(config, state, scope, steps);
+}
+
+}  // namespace replicheck::kafka

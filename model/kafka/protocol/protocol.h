@@ -1,0 +1,30 @@
+// Kafka's replication of one partition. Start here: each party has a file, whose functions are
+// headed by the Kafka method that they stand for.
+//
+//   producer, consumer    the clients
+//   leader, isr_changes   Partition, on a broker that believes it leads
+//   follower              ReplicaFetcherThread
+//   late_messages         what is still on its way after a follower has stopped or changed role
+//   replica               UnifiedLog
+//   controller, metadata  ReplicationControlManager, and how its decisions reach the brokers
+//   stops                 kills, power losses, wipes, shutdowns and restarts
+//
+// A function named Add… offers steps. It says who acts and when, then calls `steps.Add`, which
+// returns a copy of the state, and applies the effect to that copy.
+
+#pragma once
+
+#include "model/kafka/protocol/config.h"
+#include "model/kafka/protocol/scope.h"
+#include "model/kafka/protocol/state.h"
+#include "model/kafka/protocol/steps.h"
+
+namespace replicheck::kafka {
+
+// Every broker runs and is in the ISR, and broker 1 leads.
+State FirstState(const Config& config);
+
+// Of several equally short runs the search shows the first, so the order of steps decides traces.
+void AddSteps(const Config& config, const State& state, const Scope& scope, KafkaSteps& steps);
+
+}  // namespace replicheck::kafka

@@ -1,0 +1,50 @@
+#include "model/kafka/protocol/replica.h"
+
+#include <algorithm>
+
+namespace replicheck::kafka {
+
+// append
+void AppendRecord(const Config& config, const State& state, Broker& broker, RecordId record) {
+  if (config.rules.epoch_truncation) {
+    broker.cache.Assign(state.epoch_of(record), broker.log.leo(), config.rules.epoch_on_election);
+  }
+  broker.log.Append(record);
+  if (config.flush_every_write) broker.flushed = broker.log.leo();
+}
+
+// truncateTo
+void TruncateTo(const Config& config, Broker& broker, Offset offset) {
+  if (offset >= broker.log.leo()) {
+    if (config.rules.trim_empty_epoch) broker.cache.DropFrom(broker.log.leo());
+    return;
+  }
+  broker.log = broker.log.Below(offset);
+  broker.cache.DropFrom(offset);
+  broker.flushed = std::min(broker.flushed, offset);
+  SetHw(broker, std::min(broker.hw, offset));
+}
+
+// updateHighWatermark
+void SetHw(Broker& broker, Offset hw) {
+  broker.hw = hw;
+  broker.saved_hw = std::min(broker.saved_hw, hw);
+}
+
+// endOffsetForEpoch
+std::optional<EpochEnd> EndOfEpoch(const Config& config, const Broker& broker, Epoch epoch) {
+  return broker.cache.EndOf(epoch, broker.log.leo(), config.rules.epoch_on_election);
+}
+
+void ForgetRole(Broker& broker, Role role) {
+  broker.role = role;
+  broker.epoch = kFirstEpoch;
+  broker.epoch_start = broker.isr_versions_behind = broker.cut_at = 0;
+  broker.leader = kNobody;
+  broker.isr = broker.proposed_isr = {};
+  broker.proposal = Proposal::kNone;
+  broker.waiting = {};
+  broker.positions = {};
+}
+
+}  // namespace replicheck::kafka

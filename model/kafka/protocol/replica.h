@@ -1,0 +1,20 @@
+// UnifiedLog: what leaders and followers alike do with their logs.
+
+#pragma once
+
+#include <optional>
+
+#include "model/kafka/protocol/protocol.h"
+
+namespace replicheck::kafka {
+
+void AppendRecord(const Config& config, const State& state, Broker& broker, RecordId record);
+void TruncateTo(const Config& config, Broker& broker, Offset offset);
+void SetHw(Broker& broker, Offset hw);
+std::optional<EpochEnd> EndOfEpoch(const Config& config, const Broker& broker, Epoch epoch);
+
+// Gives the broker a new role, and clears all that it knew in the old one. What is on disk, its HW
+// and any late message stay.
+void ForgetRole(Broker& broker, Role role);
+
+}  // namespace replicheck::kafka

@@ -1,0 +1,88 @@
+// The rules in which Kafka's releases differ. rule_table.cc describes each.
+
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "model/kafka/protocol/versions.h"
+
+namespace replicheck::kafka {
+
+struct Rules {
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads a defaulted <=>.
+  auto operator<=>(const Rules&) const = default;
+
+  bool unclean_option = false;
+  bool min_isr = false;
+  bool validate_fetch_offset = false;
+  bool halt_on_truncation = false;
+  bool skip_same_leader = false;
+  bool reconcile_missed_epoch = false;
+  bool cut_to_current_hw = false;
+  bool epoch_truncation = false;
+  bool always_keep_last_isr = false;
+  bool epoch_pair_truncation = false;
+  bool expand_needs_epoch_start = false;
+  bool epoch_on_election = false;
+  bool fetch_fencing = false;
+  bool keep_caught_up_follower = false;
+  bool drop_stale_epoch_answer = false;
+  bool bounce_detection = false;
+  bool monotonic_list_offsets = false;
+  bool consumer_validation = false;
+  bool trim_empty_epoch = false;
+  bool async_isr = false;
+  bool truncate_in_fetch = false;
+  bool ignore_diverged_fetch = false;
+  bool isr_eligibility = false;
+  bool truncate_before_hw = false;
+  bool isr_broker_epoch = false;
+  bool no_bump_on_shrink = false;
+  bool fetch_broker_epoch = false;
+  bool strict_min_isr = false;
+  bool cap_min_isr = false;
+  bool kraft_unclean_config = false;
+  bool drop_stale_fetch_answer = false;
+  bool shrink_on_reregistration = false;
+  bool elr = false;
+  bool unclean_restart_detection = false;
+  bool last_known_leader = false;
+  bool last_known_leader_unfenced = false;
+  bool keep_positions_on_skipped_epoch = false;
+  bool metadata_clears_pending_isr = false;
+  bool late_fetch_while_fenced = false;
+};
+
+using RuleField = bool Rules::*;
+
+struct RuleInfo {
+  std::string name;
+  RuleField field;
+  std::string reference;
+  std::string meaning;            // What happens when it is on.
+  std::optional<Version> since;   // If absent, no release has it.
+  std::optional<Version> until;   // The first release without it.
+  std::optional<Version> except;  // A release that came out before the backport.
+  std::optional<Metadata> only_in;
+  RuleField part_of = nullptr;   // It refines that rule, and goes off with it.
+  std::vector<RuleField> needs;  // It cannot work without these.
+  bool suspected_race = false;   // A release has it only in KRaft, and with --suspected-races on.
+};
+
+// A rule comes after those that it is part of or needs.
+std::span<const RuleInfo> RuleTable();
+
+// The rules of a release, changed by `overrides`. A combination that cannot work is refused.
+absl::StatusOr<Rules> ResolveRules(Version version, Metadata metadata, bool suspected_races,
+                                   const std::map<std::string, bool>& overrides = {});
+
+// The overrides for which ResolveRules gives `rules`, with none that is needless.
+std::map<std::string, bool> OverridesFor(const Rules& rules, Version version, Metadata metadata,
+                                         bool suspected_races);
+
+}  // namespace replicheck::kafka

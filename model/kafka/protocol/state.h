@@ -1,0 +1,171 @@
+// The state of one Kafka partition. A field that its owner's role does not use is zero, so that
+// equal situations are equal states. Each field also has a line in fields.h.
+
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "model/kafka/protocol/faults.h"
+#include "model/parts/epoch_cache.h"
+#include "model/parts/ids.h"
+#include "model/parts/log.h"
+#include "model/parts/per_broker.h"
+
+namespace replicheck::kafka {
+
+inline constexpr int kMaxBacklog = 16;  // Old metadata versions that a broker can still take up.
+inline constexpr Offset kNowhere = 15;  // The offset of a record that never reached a broker.
+
+enum class Role : std::uint8_t {
+  kStopped,
+  kNone,        // Running, but has no metadata yet.
+  kTruncating,  // A follower that must ask the leader where to cut its log.
+  kFetching,
+  kDiverged,  // A follower that has heard where to cut its log, and has not yet done so.
+  kLeader,
+};
+
+// How far the leader's one pending ISR change has got.
+enum class Proposal : std::uint8_t { kNone, kSent, kAccepted, kRefused };
+
+// A message to or from a follower that is still on its way.
+enum class Late : std::uint8_t {
+  kNone,
+  kFetch,
+  kOutdatedFetch,  // A fetch whose sender has restarted and been unfenced since.
+  kEpochAnswer,
+  kFetchAnswer,
+};
+
+struct Broker {
+  bool running() const { return role != Role::kStopped; }
+  bool leads() const { return role == Role::kLeader; }
+  bool follows() const { return role >= Role::kTruncating && role <= Role::kDiverged; }
+  bool has_late_fetch() const { return late == Late::kFetch || late == Late::kOutdatedFetch; }
+  BrokerSet maximal_isr() const { return isr | proposed_isr; }
+  // The last fetch offset of a follower, or -1 if there has been none.
+  int position(BrokerId follower) const { return positions[follower] - 1; }
+  void set_position(BrokerId follower, int offset) { positions[follower] = offset + 1; }
+  bool operator==(const Broker&) const = default;
+
+  Log log;
+  EpochCache cache;
+
+  Offset hw = 0;
+  Offset flushed = 0;      // No power loss takes the records below this.
+  Offset saved_hw = 0;     // The HW in the checkpoint file lies between this and `hw`.
+  Offset epoch_start = 0;  // A leader's LEO when it took over.
+  Epoch epoch = kFirstEpoch;
+  std::uint8_t unread_versions = 0;  // Of the partition's metadata.
+  // How many versions a leader's ISR is behind the controller's. Kafka compares partition epochs.
+  std::uint8_t isr_versions_behind = 0;
+  Role role = Role::kStopped;
+
+  RecordSet waiting;  // Appended with acks=all and not yet answered.
+  Proposal proposal = Proposal::kNone;
+  bool stopped_cleanly = false;
+  Late late = Late::kNone;
+  Offset late_offset = 0;
+  Epoch late_epoch = kFirstEpoch;  // The leader epoch in which a late fetch was sent.
+  MaybeEpoch late_last_epoch;      // The epoch that the late message asks or answers about.
+
+  // Every field that names a broker must stand from here on; a test checks that.
+  BrokerId leader = kNobody;  // Whom it follows.
+  BrokerId late_leader = kNobody;
+  BrokerSet isr;
+  BrokerSet proposed_isr;
+  Offset cut_at = 0;                 // Where a diverged follower will cut its log.
+  RecordId late_record = kNoRecord;  // This and the next are what a late fetch answer carries.
+  Offset late_hw = 0;
+  PerBroker<std::uint8_t> positions;
+  std::array<std::uint8_t, 4> padding{};
+};
+
+// A version of the partition's metadata that has been replaced.
+struct OldVersion {
+  bool operator==(const OldVersion&) const = default;
+
+  std::uint8_t epochs_ago = 0;
+  BrokerId leader = kNobody;  // Left out while `epochs_ago` is 0, as it is the present leader.
+  BrokerSet isr;
+  BrokerSet unfenced_since;  // Until the next version was made.
+};
+
+struct Controller {
+  bool operator==(const Controller&) const = default;
+
+  BrokerId leader = kNobody;
+  BrokerId last_known_leader = kNobody;
+  // The broker that the leader's AlterPartition request, still on its way, would add to the ISR.
+  // Any change of the partition makes the request void.
+  BrokerId requested = kNobody;
+  BrokerSet isr;
+  BrokerSet elr;
+  BrokerSet fenced;
+  BrokerSet unfenced_since;  // Those registered or unfenced since this version was made.
+  Epoch epoch = kFirstEpoch;
+};
+
+struct Consumer {
+  bool operator==(const Consumer&) const = default;
+
+  RecordSet read;
+  MessageSet processed;
+  MessageSet processed_twice;
+  Offset position = 0;
+  Epoch last_epoch = kFirstEpoch;  // Of the record before `position`.
+};
+
+struct State {
+  Broker& broker(BrokerId id) { return brokers[id]; }
+  const Broker& broker(BrokerId id) const { return brokers[id]; }
+
+  // The running broker that the controller names, once it has taken up that epoch.
+  BrokerId acting_leader() const {
+    if (controller.leader == kNobody) return kNobody;
+    const Broker& named = broker(controller.leader);
+    return named.leads() && named.epoch == controller.epoch ? controller.leader : kNobody;
+  }
+
+  Epoch epoch_of(RecordId record) const { return record_epochs[record]; }
+  // kNoMessage for the record that stands for all earlier offsets.
+  MessageId message_of(RecordId record) const { return MessageId{record_messages[record]}; }
+  Offset offset_of(RecordId record) const { return record_offsets[record]; }
+  MessageSet messages_of(RecordSet some) const {
+    MessageSet messages;
+    for (const RecordId record : some) messages.insert(message_of(record));
+    return messages;
+  }
+  bool operator==(const State&) const = default;
+
+  PerBroker<Broker> brokers;
+  Controller controller;
+  std::array<OldVersion, kMaxBacklog> backlog{};  // The newest first.
+
+  std::array<Epoch, kMaxRecords + 1> record_epochs{};
+  Nibbles record_messages;
+  Nibbles record_offsets;
+
+  // These two are history. The HW can fall, so they cannot be derived from it.
+  RecordSet committed;
+  RecordSet acknowledged;
+  std::uint8_t records = 0;  // How many have been made.
+  std::uint8_t sent = 0;     // How many messages the producer has sent at least once.
+  std::uint8_t retries = 0;
+  Offset latest_reported = 0;  // The highest answer to ListOffsets.
+
+  Consumer consumer;
+
+  // Counted only for the kinds of fault that have a limit of their own.
+  PerFault<std::uint8_t> faults_by_kind;
+  std::uint8_t faults = 0;
+  bool requested_restarted = false;  // `controller.requested` has restarted since its fetch.
+
+  // How many of a goal's milestones the run has passed, and the brokers that passed them.
+  std::uint8_t milestones = 0;
+  BrokerSet milestone_brokers;
+  std::array<std::uint8_t, 6> padding{};
+};
+
+}  // namespace replicheck::kafka

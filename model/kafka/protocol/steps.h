@@ -1,0 +1,124 @@
+// The kinds of step. A new one is an enumerator and a row, both at the end, and a function in its
+// party's file.
+
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+
+#include "checker/model.h"
+#include "model/kafka/protocol/faults.h"
+#include "model/kafka/protocol/state.h"
+
+namespace replicheck::kafka {
+
+// The comments say what a step's `other`, `number` and `dropped` hold.
+enum class Kind : std::uint8_t {
+  kWrite,       // number: the message
+  kResend,      // number: the message
+  kFetch,       // other: the leader; number: how many records are copied
+  kLateFetch,   // other: the leader
+  kTruncate,    // other: the leader
+  kLateAnswer,  // other: the leader; number: how many records it carries
+  kMetadata,    // number: how many newer versions the broker leaves unread
+  kShrinkIsr,   // dropped: those that leave the ISR
+  kIsrRequest,  // other: the broker to be added
+  kIsrAnswer,
+  kKill,
+  kPowerLoss,  // number: the LEO that survives
+  kDiskWipe,
+  kCleanShutdown,  // other: the winner of the election, if there is one
+  kFence,          // other: the same
+  kIsolate,        // other: the same
+  kRestart,        // other: the same; number: the HW that it loads
+  kRejoin,         // other: the same
+  kMoveLeader,     // broker: the new leader
+  kRead,
+  kListOffsets,
+  kProcess,  // number: the message
+  kSeek,     // number: the consumer's new position
+};
+
+enum class Outcome : std::uint8_t {
+  kPlain,
+  kRequestLost,
+  kAnswerLost,
+  kDiverged,    // A fetch is answered with the point at which the logs part.
+  kOutOfRange,  // A fetch is answered with OFFSET_OUT_OF_RANGE.
+  kRefused,
+  // Nothing moves on without this step: it resends a message that would otherwise never arrive, or
+  // drops a follower that is stuck.
+  kNeeded,
+  kAnswerDelayed,
+};
+
+inline constexpr std::array kOutcomeNames = {"plain",    "request-lost",  "answer-lost",
+                                             "diverged", "out-of-range",  "refused",
+                                             "needed",   "answer-delayed"};
+
+struct Action {
+  bool operator==(const Action&) const = default;
+
+  Kind kind = Kind::kWrite;
+  BrokerId broker = kNobody;  // Who acts, or whom the step is about.
+  BrokerId other = kNobody;
+  std::uint8_t number = 0;
+  Outcome outcome = Outcome::kPlain;
+  BrokerSet dropped;
+};
+
+using KafkaSteps = Steps<State, Action>;
+
+// Which outcomes of a step its fairness covers.
+enum class FairIf : std::uint8_t { kAlways, kAnswerNotLost, kNeeded };
+
+struct StepInfo {
+  Kind kind;
+  const char* name;  // Saved traces hold it, so it never changes.
+  // For liveness: whether the step must happen in the end. A weakly fair one must if it stays
+  // possible. A strongly fair one must if it is possible again and again, as with a message that
+  // is retried or a timer that restarts.
+  Fairness::Strength fairness;
+  std::optional<Fault> fault = {};  // The kind of fault that it can cost.
+  FairIf fair_if = FairIf::kAlways;
+};
+
+inline constexpr std::array kSteps = std::to_array<StepInfo>({
+    {Kind::kWrite, "write", Fairness::kNone},
+    {Kind::kResend, "resend", Fairness::kStrong, {}, FairIf::kNeeded},
+    {Kind::kFetch, "fetch", Fairness::kStrong, {}, FairIf::kAnswerNotLost},
+    {Kind::kLateFetch, "late-fetch", Fairness::kNone},
+    {Kind::kTruncate, "truncate", Fairness::kStrong},
+    {Kind::kLateAnswer, "late-answer", Fairness::kNone},
+    {Kind::kMetadata, "metadata", Fairness::kWeak},
+    {Kind::kShrinkIsr, "shrink-isr", Fairness::kStrong, Fault::kIsolation, FairIf::kNeeded},
+    {Kind::kIsrRequest, "isr-request", Fairness::kStrong},
+    {Kind::kIsrAnswer, "isr-answer", Fairness::kStrong},
+    {Kind::kKill, "kill", Fairness::kNone, Fault::kKill},
+    {Kind::kPowerLoss, "power-loss", Fairness::kNone, Fault::kPowerLoss},
+    {Kind::kDiskWipe, "disk-wipe", Fairness::kNone, Fault::kDiskWipe},
+    {Kind::kCleanShutdown, "clean-shutdown", Fairness::kNone, Fault::kCleanRestart},
+    {Kind::kFence, "fence", Fairness::kStrong},
+    {Kind::kIsolate, "isolate", Fairness::kNone, Fault::kIsolation},
+    {Kind::kRestart, "restart", Fairness::kWeak},
+    {Kind::kRejoin, "rejoin", Fairness::kWeak},
+    {Kind::kMoveLeader, "move-leader", Fairness::kNone, Fault::kLeaderMove},
+    {Kind::kRead, "read", Fairness::kNone},
+    {Kind::kListOffsets, "list-offsets", Fairness::kNone},
+    {Kind::kProcess, "process", Fairness::kWeak},
+    {Kind::kSeek, "seek", Fairness::kWeak},
+});
+
+constexpr const StepInfo& InfoOf(Kind kind) { return kSteps.at(static_cast<int>(kind)); }
+
+static_assert(
+    [] {
+      for (const StepInfo& step : kSteps) {
+        if (&InfoOf(step.kind) != &step) return false;
+      }
+      return true;
+    }(),
+    "the rows must be in the order of Kind");
+
+}  // namespace replicheck::kafka

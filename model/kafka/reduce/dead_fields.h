@@ -1,0 +1,23 @@
+// `dead-fields` gives a field one fixed value once nothing will read it: no step, and none of the
+// search's properties. The argument for each field stands at the function that clears it.
+
+#pragma once
+
+#include "model/kafka/protocol/limits.h"
+#include "model/kafka/reduce/observed.h"
+#include "model/kafka/reduce/reductions.h"
+
+namespace replicheck::kafka {
+
+ReductionInfo DeadFieldsInfo();
+
+void ClearDeadFields(const Config& config, const Observed& observed, bool epoch_order,
+                     State& state);
+void NarrowToLiveFields(const Observed& observed, Limits& most);
+
+// These two clear what is dead only together with `epoch-order`. The second expects that
+// ForgetEarlierEpochs has run.
+void ClearPositionsOutsideIsr(const Config& config, State& state);
+void ClearDeadFieldsOfEpoch(const Config& config, const Observed& observed, State& state);
+
+}  // namespace replicheck::kafka

@@ -1,0 +1,28 @@
+// `epoch-order` lets a broker act only in the controller's newest epoch.
+//
+// With fetch fencing, two brokers exchange something only while both are in one epoch. With ISR
+// changes that go through the controller, a request from an earlier epoch is refused. So a step in
+// an earlier epoch neither reads nor changes anything that a step in a later epoch has touched, and
+// the two can swap places. Sorting all steps of a run by epoch gives a run with the same faults and
+// the same end. Every state is the end of a run, so the sorted runs reach every combination of
+// logs, HWs and history. What is lost is the order of events, and the stale views on the way.
+//
+// Before Kafka 2.7 the argument fails: a fetch expands the ISR at once unless its leader has been
+// deposed, so it cannot move ahead of the election.
+
+#pragma once
+
+#include "model/kafka/protocol/limits.h"
+#include "model/kafka/protocol/scope.h"
+#include "model/kafka/reduce/reductions.h"
+
+namespace replicheck::kafka {
+
+ReductionInfo EpochOrderInfo();
+
+void NarrowToNewestEpoch(const State& state, Scope& scope);
+// A broker in an earlier epoch will take no step in it, so this clears the role that it had there.
+void ForgetEarlierEpochs(const Config& config, State& state);
+void NarrowToVersionsOfOneEpoch(const Config& config, Limits& most);
+
+}  // namespace replicheck::kafka

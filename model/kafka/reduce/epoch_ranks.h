@@ -1,0 +1,17 @@
+// `epoch-ranks` closes the gaps between the epochs that a state mentions.
+//
+// Rules only compare epochs, and ask whether one directly follows another. Renumbering keeps both:
+// the order stays, and the epoch after each broker's own is kept even if nothing mentions it.
+
+#pragma once
+
+#include "model/kafka/protocol/state.h"
+#include "model/kafka/reduce/reductions.h"
+
+namespace replicheck::kafka {
+
+ReductionInfo EpochRanksInfo();
+
+void RenumberEpochs(const Config& config, State& state);
+
+}  // namespace replicheck::kafka

@@ -1,0 +1,81 @@
+#include "model/kafka/reduce/features.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace replicheck::kafka {
+
+Features Features::operator|(const Features& more) const {
+  Features all = *this;
+  all.names.insert(more.names.begin(), more.names.end());
+  return all;
+}
+
+Features Features::operator-(const Features& fewer) const {
+  Features rest = *this;
+  for (const std::string& name : fewer.names) {
+    if (rest.names.erase(name) == 0) throw std::logic_error("no such feature: " + name);
+  }
+  return rest;
+}
+
+bool Features::includes(const Features& other) const {
+  return std::ranges::includes(names, other.names);
+}
+
+Features FeaturesOf(const Config& config, const Observed& observed) {
+  Features features;
+  const auto add_if = [&](bool present, const std::string& name) {
+    if (present) features.names.insert(name);
+  };
+  for (const RuleInfo& rule : RuleTable()) add_if(config.rules.*rule.field, rule.name);
+  for (const FaultInfo& info : kFaults) add_if(config.fault_limits[info.fault] > 0, info.option);
+
+  // These bindings stop compiling when their struct gets a new member, which then needs a name.
+  const auto [retrying_producer, reader, offset_watcher, application] = config.clients;
+  add_if(retrying_producer, "retrying producer");
+  add_if(reader, "reader");
+  add_if(offset_watcher, "offset watcher");
+  add_if(application, "application");
+  const auto [numbers, epochs, offsets, order, views, hws, on_the_way, loops] = observed;
+  add_if(numbers, "epoch numbers");
+  add_if(epochs, "record epochs");
+  add_if(offsets, "record offsets");
+  add_if(order, "record order");
+  add_if(views, "broker views");
+  add_if(hws, "follower HWs");
+  add_if(on_the_way, "states on the way");
+  add_if(loops, "fair loops");
+  return features;
+}
+
+const Features& Release1Features() {
+  static const Features features = {
+      // Rules.
+      "unclean_option", "min_isr", "validate_fetch_offset", "halt_on_truncation",
+      "skip_same_leader", "reconcile_missed_epoch", "epoch_truncation", "cut_to_current_hw",
+      "always_keep_last_isr", "epoch_pair_truncation", "expand_needs_epoch_start",
+      "epoch_on_election", "fetch_fencing", "keep_caught_up_follower", "drop_stale_epoch_answer",
+      "bounce_detection", "monotonic_list_offsets", "consumer_validation", "trim_empty_epoch",
+      "async_isr", "truncate_in_fetch", "ignore_diverged_fetch", "isr_eligibility",
+      "truncate_before_hw", "isr_broker_epoch", "no_bump_on_shrink", "fetch_broker_epoch",
+      "strict_min_isr", "cap_min_isr", "kraft_unclean_config", "drop_stale_fetch_answer",
+      "shrink_on_reregistration", "elr", "unclean_restart_detection", "last_known_leader",
+      "last_known_leader_unfenced", "keep_positions_on_skipped_epoch",
+      "metadata_clears_pending_isr", "late_fetch_while_fenced",
+      // Faults.
+      "kills", "power-losses", "disk-wipes", "isolations", "leader-moves", "clean-restarts",
+      // Settings.
+      "kafka-version", "metadata", "suspected-races", "replicas", "min-isr", "acks",
+      "unclean-election", "flush-every-write", "writes", "first-offset", "late-messages", "rule",
+      "faults", "retries", "idempotence", "max-in-flight", "read-from-followers", "outbox",
+      "skip-duplicates",
+      // Clients.
+      "retrying producer", "reader", "offset watcher", "application",
+      // What properties observe.
+      "epoch numbers", "record epochs", "record offsets", "record order", "broker views",
+      "follower HWs", "states on the way", "fair loops"};
+  return features;
+}
+
+}  // namespace replicheck::kafka

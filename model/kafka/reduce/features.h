@@ -1,0 +1,35 @@
+// A feature is anything about a check that the argument for a reduction could depend on: a rule
+// that is on, a kind of fault that is allowed, a setting, a client, or something that a property
+// observes. Rules, faults and settings go by the names in their tables, so a new row is a new
+// feature without anyone having to think of it.
+
+#pragma once
+
+#include <initializer_list>
+#include <set>
+#include <string>
+
+#include "model/kafka/protocol/config.h"
+#include "model/kafka/reduce/observed.h"
+
+namespace replicheck::kafka {
+
+struct Features {
+  Features(std::initializer_list<std::string> some = {}) : names(some) {}
+
+  Features operator|(const Features& more) const;
+  // Throws if one of `fewer` is not here, so that a misspelt name cannot leave a reduction on.
+  Features operator-(const Features& fewer) const;
+  bool includes(const Features& other) const;
+
+  std::set<std::string> names;
+};
+
+// All but the settings, whose table is outside this folder. FeaturesOfCheck adds those.
+Features FeaturesOf(const Config& config, const Observed& observed);
+
+// All that the model had when the first reductions were argued for. Never add to this list. Argue
+// each reduction for the new feature, and add the feature to that reduction's own list.
+const Features& Release1Features();
+
+}  // namespace replicheck::kafka

@@ -1,0 +1,37 @@
+#include "model/kafka/reduce/late_fetches.h"
+
+#include "model/kafka/protocol/late_messages.h"
+#include "model/kafka/reduce/epoch_order.h"
+#include "model/kafka/reduce/future.h"
+
+namespace replicheck::kafka {
+
+ReductionInfo LateFetchesInfo() {
+  return {.name = "late-fetches",
+          .field = &Reductions::late_fetches,
+          .switched_by = ReductionInfo::Switch::kReductionOption,
+          .sound_with =
+              Release1Features() - Features{"retrying producer", "application", "record order",
+                                            "broker views", "states on the way", "fair loops"},
+          .needs = [](const Config& config) {
+            return EpochOrderInfo().needs(config) && config.rules.fetch_broker_epoch &&
+                   config.rules.isr_eligibility;
+          }};
+}
+
+void NarrowToHarmfulLateFetches(Config& config) {
+  if (!config.rules.late_fetch_while_fenced) config.late_requests = false;
+}
+
+void DropHarmlessLateFetches(const Config& config, State& state) {
+  for (const BrokerId id : config.brokers()) {
+    Broker& broker = state.broker(id);
+    if (!broker.has_late_fetch()) continue;
+    const bool fenced_again =
+        broker.late == Late::kOutdatedFetch && state.controller.fenced.contains(id);
+    const bool may_arrive = fenced_again || FaultStillPossible(config, state, Fault::kIsolation);
+    if (!may_arrive || broker.late_offset <= broker.log.leo()) ClearLate(broker);
+  }
+}
+
+}  // namespace replicheck::kafka

@@ -1,0 +1,35 @@
+#include "model/kafka/reduce/lesser_faults.h"
+
+#include "model/kafka/reduce/future.h"
+
+namespace replicheck::kafka {
+namespace {
+
+// The other kind must have no limit of its own, or taking it now could rule it out later. A run's
+// first fault is left out only if that saves states, so that reports show every kind as fired.
+bool IsCoveredByOtherFault(const Config& config, const State& state, const Action& action) {
+  if (action.kind == Kind::kPowerLoss) {
+    const Broker& broker = state.broker(action.broker);
+    const bool saves_states = broker.flushed < broker.log.leo();
+    return action.number == broker.log.leo() && !config.has_own_limit(Fault::kKill) &&
+           (saves_states || state.faults > 0);
+  }
+  return action.kind == Kind::kDiskWipe && state.broker(action.broker).flushed == 0 &&
+         !config.has_own_limit(Fault::kPowerLoss) && state.faults > 0;
+}
+
+}  // namespace
+
+ReductionInfo LesserFaultsInfo() {
+  return {.name = "lesser-faults",
+          .field = &Reductions::lesser_faults,
+          .switched_by = ReductionInfo::Switch::kReductionOption,
+          .sound_with = Release1Features() - Features{"broker views"}};
+}
+
+void DropLesserFaults(const Config& config, const State& state, KafkaSteps& steps) {
+  if (!AnyFaultAllowedNow(config, state)) return;
+  steps.DropIf([&](const auto& step) { return IsCoveredByOtherFault(config, state, step.action); });
+}
+
+}  // namespace replicheck::kafka

@@ -1,0 +1,18 @@
+// `lesser-faults` leaves out a fault if another kind of fault does all that it does.
+//
+// A power loss that takes no record is a kill after which the log is flushed, and so allows fewer
+// runs than a kill. If nothing is flushed, a disk wipe is a power loss that takes everything.
+
+#pragma once
+
+#include "model/kafka/protocol/steps.h"
+#include "model/kafka/reduce/reductions.h"
+
+namespace replicheck::kafka {
+
+ReductionInfo LesserFaultsInfo();
+
+// `steps` are those from `state`.
+void DropLesserFaults(const Config& config, const State& state, KafkaSteps& steps);
+
+}  // namespace replicheck::kafka

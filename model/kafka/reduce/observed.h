@@ -1,0 +1,26 @@
+#pragma once
+
+namespace replicheck::kafka {
+
+// What the properties of a search depend on, beyond logs, the leader's HW, the controller's ISR and
+// the history sets. Every reduction keeps those intact, and must keep these too or stay off.
+struct Observed {
+  Observed operator|(const Observed& other) const {
+    const auto [numbers, epochs, offsets, order, views, hws, milestones, loops] = other;
+    return {epoch_numbers || numbers,        record_epochs || epochs, record_offsets || offsets,
+            record_order || order,           broker_views || views,   follower_hws || hws,
+            states_on_the_way || milestones, fair_loops || loops};
+  }
+
+  bool epoch_numbers = false;   // Epochs as numbers, not only in their order.
+  bool record_epochs = false;   // The epochs of records that some log holds.
+  bool record_offsets = false;  // State::offset_of.
+  bool record_order = false;    // Which message a record holds, or the order of any other steps.
+  // A broker's role, leader, epoch, ISR and positions, or its `flushed`.
+  bool broker_views = false;
+  bool follower_hws = false;       // Other than to ask whether logs differ below them.
+  bool states_on_the_way = false;  // A goal with milestones looks at more than a run's end.
+  bool fair_loops = false;         // Liveness.
+};
+
+}  // namespace replicheck::kafka

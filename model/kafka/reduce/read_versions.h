@@ -1,0 +1,16 @@
+// `read-versions` clears the old versions of the metadata that every running broker has read.
+//
+// A broker looks only at its unread versions, and one that restarts gets only the newest.
+
+#pragma once
+
+#include "model/kafka/protocol/state.h"
+#include "model/kafka/reduce/reductions.h"
+
+namespace replicheck::kafka {
+
+ReductionInfo ReadVersionsInfo();
+
+void ForgetReadVersions(const Config& config, State& state);
+
+}  // namespace replicheck::kafka

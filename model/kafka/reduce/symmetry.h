@@ -1,0 +1,23 @@
+// Symmetry keeps one of the states that differ only in the brokers' names.
+//
+// No rule and no property names a broker, so renaming the brokers of a run gives a run. Fairness is
+// promised to each broker by name, though, and a loop through renamed states can break or fake such
+// a promise. So it is off for liveness.
+
+#pragma once
+
+#include "checker/symmetry.h"
+#include "model/kafka/protocol/state.h"
+#include "model/kafka/reduce/reductions.h"
+
+namespace replicheck::kafka {
+
+ReductionInfo SymmetryInfo();
+
+// Brokers are compared by this many of their first bytes, so none of those may name a broker.
+inline constexpr std::size_t kNamelessBrokerBytes = offsetof(Broker, leader);
+
+State Renamed(const Config& config, const State& state, const Renaming& renaming);
+void SortBrokers(const Config& config, const Symmetry& symmetry, State& state);
+
+}  // namespace replicheck::kafka

@@ -1,0 +1,36 @@
+// A row for each option of the Kafka model. A new setting is a member of Config and a row here.
+
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "model/kafka/protocol/config.h"
+#include "text/options.h"
+
+namespace replicheck::kafka {
+
+inline constexpr int kMaxWrites = 12;
+inline constexpr int kMaxMinIsr = kMaxBrokers + 1;  // All values above the replicas act alike.
+
+inline constexpr const char* kBoundsGroup = "Bounds";
+
+struct SettingRow {
+  using Values = std::vector<std::string>;
+
+  OptionSpec spec;
+  // Without the option, the member keeps its default: that of Config, or of the release. It may
+  // rely on the rows before it.
+  std::function<absl::Status(const Options&, Config&)> read;
+  // The option's values, or none if it need not be listed. A new setting is listed only where it
+  // changes what happens: stored files that lack it then still match, and reductions stay on.
+  std::function<Values(const Config&, const Options& given)> write;
+};
+
+// In the order in which reports, traces and checkpoints list the settings.
+std::span<const SettingRow> SettingTable();
+
+}  // namespace replicheck::kafka

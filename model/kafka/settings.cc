@@ -1,0 +1,48 @@
+#include "model/kafka/settings.h"
+
+#include "model/kafka/setting_table.h"
+#include "text/status.h"
+#include "text/words.h"
+
+namespace replicheck::kafka {
+
+std::vector<OptionSpec> ConfigOptions() {
+  std::vector<OptionSpec> specs;
+  for (const SettingRow& row : SettingTable()) specs.push_back(row.spec);
+  return specs;
+}
+
+absl::StatusOr<Config> ReadConfig(const Options& options) {
+  Config config;
+  for (const SettingRow& row : SettingTable()) RETURN_IF_ERROR(row.read(options, config));
+  return config;
+}
+
+std::vector<Setting> SettingsOf(const Config& config, const Options& given) {
+  std::vector<Setting> settings;
+  for (const SettingRow& row : SettingTable()) {
+    for (const std::string& value : row.write(config, given)) {
+      settings.push_back({row.spec.name, value});
+    }
+  }
+  return settings;
+}
+
+std::string BoundsText(const Config& config) {
+  const std::string size =
+      Counted(config.replicas, "replica") + ", " + Counted(config.writes, "write");
+  if (config.max_faults == 0) return size + " and no faults";
+  std::vector<std::string> limits;
+  for (const FaultInfo& info : kFaults) {
+    const int limit = config.fault_limits[info.fault];
+    if (limit > 0) limits.push_back(Counted(limit, info.noun));
+  }
+  const std::string total = size + " and at most " + Counted(config.max_faults, "fault");
+  if (config.fault_limits == AnyFaults(config.max_faults)) return total + " of any kind";
+  if (config.fault_limits.Sum() == config.max_faults) {
+    return size + " and at most " + Listed(limits);
+  }
+  return total + ", from among " + Listed(limits);
+}
+
+}  // namespace replicheck::kafka

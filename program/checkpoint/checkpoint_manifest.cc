@@ -1,0 +1,199 @@
+#include "program/checkpoint/checkpoint_manifest.h"
+
+#include <type_traits>
+
+#include "absl/strings/escaping.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "checker/checksum.h"
+#include "text/status.h"
+#include "text/words.h"
+
+namespace replicheck {
+namespace {
+
+constexpr const char* kManifestHeading = "replicheck-checkpoint ";
+constexpr int kManifestFormat = 1;
+
+// A writer and a reader of lines of the form "name value". One function lists the fields for both.
+class FieldWriter {
+ public:
+  void Text(const char* name, const std::string& value) {
+    absl::StrAppend(&text_, name, " ", absl::CEscape(value), "\n");
+  }
+  template <class T>
+  void Number(const char* name, T value) {
+    Text(name, absl::StrCat(+value));
+  }
+  std::size_t Count(const char* name, std::size_t count) {
+    Number(name, count);
+    return count;
+  }
+
+  const std::string& text() const { return text_; }
+
+ private:
+  std::string text_ = absl::StrCat(kManifestHeading, kManifestFormat, "\n");
+};
+
+class FieldReader {
+ public:
+  explicit FieldReader(const std::string& text)
+      : lines_(absl::StrSplit(text, '\n', absl::SkipEmpty())) {}
+
+  void Text(const char* name, std::string& value) {
+    absl::string_view line = next_ < lines_.size() ? lines_[next_++] : "";
+    ok_ &= absl::ConsumePrefix(&line, absl::StrCat(name, " ")) && absl::CUnescape(line, &value);
+  }
+  template <class T>
+  void Number(const char* name, T& value) {
+    std::string text;
+    Text(name, text);
+    decltype(+value) number = 0;
+    ok_ &= absl::SimpleAtoi(text, &number);
+    value = static_cast<T>(number);
+  }
+  std::size_t Count(const char* name, std::size_t count) {
+    Number(name, count);
+    ok_ &= count <= lines_.size() - next_;
+    return ok_ ? count : 0;
+  }
+
+  bool read_all() const { return ok_ && next_ == lines_.size(); }
+
+ private:
+  std::vector<absl::string_view> lines_;
+  std::size_t next_ = 1;
+  bool ok_ = true;
+};
+
+template <class Io, class T, class Each>
+void ListFields(Io& io, const char* name, std::vector<T>& items, Each each) {
+  items.resize(io.Count(name, items.size()));
+  for (T& item : items) each(item);
+}
+
+template <class Io, class T, class Each>
+void ListFields(Io& io, const char* name, std::optional<T>& item, Each each) {
+  if (io.Count(name, item ? 1 : 0) == 0) return;
+  each(item ? *item : item.emplace());
+}
+
+template <class Io>
+void KeyFields(Io& io, Key& key) {
+  ListFields(io, "key-words", key, [&](std::uint64_t& word) { io.Number("word", word); });
+}
+
+template <class Io>
+void PathFields(Io& io, Path& path) {
+  io.Number("fault-budget", path.fault_budget);
+  ListFields(io, "keys", path.keys, [&](Key& key) { KeyFields(io, key); });
+  ListFields(io, "loops", path.loop_start, [&](int& start) { io.Number("loop-start", start); });
+  ListFields(io, "loop-steps", path.loop_fairness, [&](Fairness& fairness) {
+    int strength = fairness.strength;
+    io.Number("strength", strength);
+    fairness.strength = static_cast<decltype(fairness.strength)>(strength);
+    io.Number("group", fairness.group);
+  });
+}
+
+template <class Io>
+void PositionFields(Io& io, SearchPosition& position) {
+  SearchResult& result = position.result;
+  io.Number("finished", position.finished);
+  io.Number("fault-budget", position.fault_budget);
+  io.Number("states", result.states);
+  io.Number("depth", result.depth);
+  io.Number("explored-everything", result.explored_everything);
+  ListFields(io, "actions", result.fired, [&](std::uint64_t& count) { io.Number("fired", count); });
+  ListFields(io, "findings", result.findings, [&](Finding& finding) {
+    io.Number("hit", finding.hit);
+    io.Number("clear-up-to-faults", finding.clear_up_to_faults);
+    ListFields(io, "paths", finding.path, [&](Path& path) { PathFields(io, path); });
+  });
+  std::vector<std::pair<int, Key>> hits(position.frontier_hits.begin(),
+                                        position.frontier_hits.end());
+  ListFields(io, "frontier-hits", hits, [&](std::pair<int, Key>& hit) {
+    io.Number("property", hit.first);
+    KeyFields(io, hit.second);
+  });
+  position.frontier_hits = {hits.begin(), hits.end()};
+}
+
+template <class Io>
+void FileFields(Io& io, const char* name, StatesFile& file) {
+  io.Number(name, file.number);
+  io.Number("key-bytes", file.key_bytes);
+  ListFields(io, "sections", file.sections, [&](StatesFile::Section& section) {
+    io.Number("states", section.states);
+    io.Number("sum", section.checksum);
+  });
+}
+
+template <class Io>
+void ManifestFields(Io& io, Manifest& manifest) {
+  io.Number("revision", manifest.revision);
+  io.Number("fingerprint", manifest.fingerprint);
+  ListFields(io, "options", manifest.identity, [&](Setting& setting) {
+    io.Text("option", setting.name);
+    io.Text("value", setting.value);
+  });
+  io.Number("last-file", manifest.last_file_number);
+  ListFields(io, "searches", manifest.tasks, [&](std::optional<SavedTask>& saved) {
+    ListFields(io, "saved", saved, [&](SavedTask& task) {
+      PositionFields(io, task.position);
+      FileFields(io, "levels-file", task.levels);
+      FileFields(io, "frontier-file", task.frontier);
+    });
+  });
+}
+
+std::string ChecksumLine(const std::string& text) {
+  Checksum sum;
+  sum.Add(text);
+  return absl::StrCat("checksum ", absl::Hex(sum.value(), absl::kZeroPad16), "\n");
+}
+
+}  // namespace
+
+std::uint64_t StatesFile::bytes() const {
+  std::uint64_t states = 0;
+  for (const Section& section : sections) states += section.states;
+  return states * key_bytes;
+}
+
+std::string ManifestText(Manifest manifest) {
+  FieldWriter writer;
+  ManifestFields(writer, manifest);
+  return writer.text() + ChecksumLine(writer.text());
+}
+
+absl::StatusOr<Manifest> ParseManifest(const std::string& text, const std::string& path) {
+  absl::string_view heading = absl::string_view(text).substr(0, text.find('\n'));
+  int format = 0;
+  if (!absl::ConsumePrefix(&heading, kManifestHeading) || !absl::SimpleAtoi(heading, &format) ||
+      format < 1) {
+    return DamagedCheckpoint(path, "it does not start like a checkpoint's manifest");
+  }
+  if (format > kManifestFormat) {
+    return BadInput(Printable(path), ": the checkpoint has format ", format,
+                    ", which needs a newer replicheck; this one reads format ", kManifestFormat);
+  }
+  const std::size_t last_line = std::min(text.size(), ChecksumLine("").size());
+  const std::string fields = text.substr(0, text.size() - last_line);
+  if (!text.ends_with(ChecksumLine(fields)))
+    return DamagedCheckpoint(path, "its checksum is wrong");
+  Manifest manifest;
+  FieldReader reader(fields);
+  ManifestFields(reader, manifest);
+  if (!reader.read_all()) return DamagedCheckpoint(path, "its fields are not those of its format");
+  return manifest;
+}
+
+absl::Status DamagedCheckpoint(const std::string& path, const std::string& how) {
+  return BadInput(Printable(path), ": the checkpoint is damaged: ", how,
+                  ". Restore it from a copy, or name an empty folder to start afresh");
+}
+
+}  // namespace replicheck

@@ -1,0 +1,52 @@
+#include <iostream>
+
+#include "program/commands/model_commands.h"
+#include "report/trace/trace_file.h"
+#include "text/status.h"
+#include "text/words.h"
+
+namespace replicheck {
+namespace {
+
+absl::StatusOr<ExitCode> Replay(const Models& models, const Invocation& invocation) {
+  const std::string& path = invocation.operands.front();
+  ASSIGN_OR_RETURN(const TraceFile file, ReadPossiblyEditedTraceFile(path));
+  const Trace& trace = file.trace;
+  const absl::StatusOr<Plan> plan =
+      PlanOf(models, OptionsOfTrace(trace, path), Purpose::kSingleRuns);
+  if (!plan.ok()) return file.intact.ok() ? plan.status() : file.intact;
+  if (const std::optional<std::string> flaw = plan->tasks.front()->Refute(trace)) {
+    if (!file.intact.ok()) std::cerr << "warning: " << file.intact.message() << "\n";
+    std::cout
+        << "The trace is not a run of the model: " << Printable(*flaw) << "\n"
+        << "That does not make the property hold, as other steps may do the same harm. Ask with:\n"
+        << "  check --from-trace FILE\n";
+    return ExitCode::kViolation;
+  }
+  RETURN_IF_ERROR(file.intact);
+  std::cout << "The trace is a run of the model: every one of its "
+            << Counted(trace.steps.size(), "step") << " is possible";
+  if (trace.kind != Trace::Kind::kRandomRun) {
+    std::cout << ", and it " << (trace.kind == Trace::Kind::kGoal ? "reaches " : "breaks ")
+              << Printable(trace.property);
+  }
+  std::cout << ".\n";
+  return ExitCode::kPass;
+}
+
+}  // namespace
+
+Command TraceReplayCommand(const Models& models) {
+  return {.name = "trace replay",
+          .summary = "Run a saved trace through the model again",
+          .operand_name = "FILE",
+          .least_operands = 1,
+          .most_operands = 1,
+          .footer =
+              "Exit codes: 0 it is a run of the model, 1 it is not, 2 the file is damaged.\n"
+              "To learn whether other settings or another release prevent the same harm, search\n"
+              "again with 'check --from-trace FILE' and the options to change.",
+          .run = [models](const Invocation& invocation) { return Replay(models, invocation); }};
+}
+
+}  // namespace replicheck

@@ -1,0 +1,29 @@
+// Reads a suite, and plans all of its checks. docs/suites.md has the format.
+
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "program/check_options.h"
+#include "program/suite/expectation.h"
+#include "report/result/suite_result.h"
+
+namespace replicheck {
+
+struct PlannedCheck {
+  Options options;
+  Plan plan;
+  Expectation expectation;
+  bool full_search = false;
+};
+
+struct Suite {
+  SuiteResult result;                 // With every check named, and none yet run.
+  std::vector<PlannedCheck> planned;  // For each of the result's checks.
+  std::vector<std::string> inputs;    // The files that it was read from.
+};
+
+absl::StatusOr<Suite> ReadSuite(const Models& models, const std::string& path);
+
+}  // namespace replicheck

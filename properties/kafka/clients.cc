@@ -1,0 +1,109 @@
+// Properties about what producers and consumers see.
+
+#include "absl/strings/str_cat.h"
+#include "model/kafka/describe/wording.h"
+#include "model/kafka/protocol/consumer.h"
+#include "properties/kafka/explain.h"
+#include "properties/kafka/property_spec.h"
+#include "text/words.h"
+
+namespace replicheck::kafka {
+namespace {
+
+using absl::StrCat;
+
+// Finds two records below the acting leader's HW that are out of place. With `kRepeat` they hold
+// the same message. Otherwise the second is the first copy of a message that was sent before the
+// other.
+template <bool kRepeat>
+RecordSet FindMisplaced(const State& state) {
+  if (state.acting_leader() == kNobody) return {};
+  const Broker& leader = state.broker(state.acting_leader());
+  MessageSet seen;
+  for (int offset = 0; offset < leader.hw; ++offset) {
+    const MessageId message = state.message_of(leader.log[offset]);
+    for (int earlier = 0; earlier < offset && seen.contains(message) == kRepeat; ++earlier) {
+      const MessageId other = state.message_of(leader.log[earlier]);
+      if (kRepeat ? other == message : other > message) {
+        return RecordSet::Of(leader.log[earlier]) | RecordSet::Of(leader.log[offset]);
+      }
+    }
+    seen.insert(message);
+  }
+  return {};
+}
+
+template <bool kRepeat>
+PropertySpec NothingMisplaced(const PropertyInfo& info) {
+  const auto conclude = [](const Config& config, const KafkaRun& run, Trace& trace) {
+    const State& end = run.states.back();
+    const RecordSet records = FindMisplaced<kRepeat>(end);
+    MarkRecords(run, records, Cell::Mark::kDiffers, trace);
+    trace.conclusion = {
+        StrCat("Consumers read ", RecordsAtOffsets(config, end, records),
+               kRepeat ? ": one message, twice." : ", which were sent in the other order.")};
+    if (config.outbox) {
+      trace.conclusion.emplace_back(
+          "The outbox sends a message again as a new one, whatever has become of the first copy.");
+    } else if (!config.idempotence) {
+      trace.conclusion.emplace_back(
+          "Without idempotence a leader cannot tell a retry from a new message.");
+    }
+  };
+  PropertySpec spec = MakeSpec(
+      info, [](const Config&, const State& state) { return FindMisplaced<kRepeat>(state).empty(); },
+      conclude);
+  spec.clients.retrying_producer = true;
+  return spec;
+}
+
+PropertySpec MonotonicLatestOffset() {
+  PropertySpec spec = MakeSpec(
+      {"monotonic-latest-offset", "The latest offset that the acting leader reports never falls"},
+      [](const Config& config, const State& state) {
+        if (state.acting_leader() == kNobody) return true;
+        const Broker& leader = state.broker(state.acting_leader());
+        return !ReportsLatestOffset(config, leader) || leader.hw >= state.latest_reported;
+      },
+      [](const Config& config, const KafkaRun& run, Trace& trace) {
+        const State& end = run.states.back();
+        const Broker& leader = end.broker(end.acting_leader());
+        trace.conclusion = {StrCat("A consumer was told that the latest offset is ",
+                                   config.RealOffset(end.latest_reported), ". If it asks ",
+                                   BrokerName(end.acting_leader()), " now, it hears ",
+                                   config.RealOffset(leader.hw), "."),
+                            leader.log.leo() >= end.latest_reported
+                                ? "A new leader starts from the HW that it held before, which "
+                                  "trails the old leader's."
+                                : "The new leader's log is shorter than what had been committed."};
+      });
+  spec.clients.offset_watcher = true;
+  return spec;
+}
+
+PropertySpec ProcessedOnce() {
+  PropertySpec spec = MakeSpec(
+      {"processed-once", "The application's consumer never processes a message twice"},
+      [](const Config&, const State& state) { return state.consumer.processed_twice.empty(); },
+      [](const Config&, const KafkaRun& run, Trace& trace) {
+        trace.conclusion = {StrCat(Listed(MessageNames(run.states.back().consumer.processed_twice)),
+                                   " was processed twice."),
+                            "A consumer that skips the ids it has seen (--skip-duplicates true) "
+                            "would not have done so."};
+      });
+  spec.clients = {.retrying_producer = true, .application = true};
+  return spec;
+}
+
+}  // namespace
+
+std::vector<PropertySpec> ClientProperties() {
+  return {
+      NothingMisplaced<true>({"no-duplicates", "No message is twice below the acting leader's HW"}),
+      NothingMisplaced<false>(
+          {"in-order",
+           "Below the acting leader's HW, messages first appear in the order of sending"}),
+      MonotonicLatestOffset(), ProcessedOnce()};
+}
+
+}  // namespace replicheck::kafka

@@ -1,0 +1,122 @@
+#include "properties/kafka/explain.h"
+
+#include <map>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "model/kafka/describe/wording.h"
+
+namespace replicheck::kafka {
+namespace {
+
+using absl::StrCat;
+
+// How `record` left the broker's log for the last time. The caller puts names in place of %s.
+std::string HowItLeft(const KafkaRun& run, RecordId record, BrokerId id) {
+  const int step = LastStepMaking(
+      run, [&](const State& state) { return !state.broker(id).log.records().contains(record); });
+  if (step == 0) return "never fetched %s";
+  const Kind kind = run.actions[step - 1].kind;
+  return StrCat(kind == Kind::kPowerLoss  ? "lost %s with the power"
+                : kind == Kind::kDiskWipe ? "lost %s with its disk"
+                                          : "cut %s from its log",
+                " at step ", step);
+}
+
+const char* WhyEligible(Election election) {
+  switch (election) {
+    case Election::kFromIsr:
+      return "it was in the ISR, and no election compares logs";
+    case Election::kFromElr:
+      return "it was in the ELR, and no election compares logs";
+    case Election::kLastKnownLeader:
+      return "it was the last known leader, which needs no unclean election";
+    case Election::kUnclean:
+      return "unclean election lets any running broker lead";
+  }
+  return "";
+}
+
+std::string HowItWasElected(const Config& config, const KafkaRun& run, BrokerId id) {
+  const int step =
+      LastStepMaking(run, [&](const State& state) { return state.controller.leader == id; });
+  if (step == 0) return "The controller never took the leadership away from it.";
+  const Election election = HowElected(config, run.states[step - 1], run.states[step]);
+  return StrCat("It was elected at step ", step, " because ", WhyEligible(election), ".");
+}
+
+void ListLostOffsets(const Config& config, const State& state, RecordSet lost, Trace& trace) {
+  constexpr std::int64_t kMostEarlierOffsets = 100;
+  for (const RecordId record : lost) {
+    const int offset = state.offset_of(record);
+    if (offset == kNowhere) continue;
+    const std::int64_t end = config.RealOffset(offset + 1);
+    for (auto real = std::max(config.RealOffset(offset), end - kMostEarlierOffsets); real < end;
+         ++real) {
+      trace.lost_offsets.push_back(real);
+    }
+  }
+  std::ranges::sort(trace.lost_offsets);
+  trace.lost_offsets.erase(std::unique(trace.lost_offsets.begin(), trace.lost_offsets.end()),
+                           trace.lost_offsets.end());
+}
+
+}  // namespace
+
+std::string Capitalized(std::string text) {
+  if (text.starts_with("broker") || text.starts_with("the")) text[0] = absl::ascii_toupper(text[0]);
+  return text;
+}
+
+int FirstStepWhere(const KafkaRun& run, const std::function<bool(const State&)>& holds) {
+  return static_cast<int>(std::ranges::find_if(run.states, holds) - run.states.begin());
+}
+
+int LastStepMaking(const KafkaRun& run, const std::function<bool(const State&)>& holds) {
+  int step = static_cast<int>(run.actions.size());
+  while (step > 0 && holds(run.states[step - 1])) --step;
+  return step;
+}
+
+void MarkRecords(const KafkaRun& run, RecordSet records, Cell::Mark mark, Trace& trace) {
+  for (std::size_t step = 0; step < run.states.size(); ++step) {
+    int broker = 0;
+    for (Party& party : step == 0 ? trace.start : trace.steps[step - 1].after) {
+      if (!party.log) continue;
+      const Log& log = run.states[step].brokers.values[broker++].log;
+      for (int offset = 0; offset < log.leo(); ++offset) {
+        if (records.contains(log[offset])) party.log->cells[offset].mark = mark;
+      }
+    }
+  }
+}
+
+void ExplainLoss(const Config& config, const KafkaRun& run, RecordSet lost, BrokerId broker,
+                 Trace& trace) {
+  const State& end = run.states.back();
+  MarkRecords(run, lost, Cell::Mark::kLost, trace);
+  ListLostOffsets(config, end, lost, trace);
+  std::map<std::string, RecordSet> by_fate;
+  for (const RecordId record : lost) {
+    if (end.offset_of(record) != kNowhere) by_fate[HowItLeft(run, record, broker)].insert(record);
+  }
+  if (by_fate.empty()) return;
+  for (const auto& [fate, records] : by_fate) {
+    std::string sentence = StrCat(Capitalized(BrokerName(broker)), " ", fate, ".");
+    sentence.replace(sentence.find("%s"), 2, RecordNames(end, records));
+    trace.conclusion.push_back(sentence);
+  }
+  if (end.controller.leader != broker) return;
+  trace.conclusion.back() += " " + HowItWasElected(config, run, broker);
+  BrokerSet holders;
+  for (const BrokerId id : config.brokers()) {
+    if (!(end.broker(id).log.records() & lost).empty()) holders.insert(id);
+  }
+  trace.conclusion.push_back(
+      holders.empty()
+          ? "No replica has a copy any more."
+          : StrCat("What is left on ", BrokerNames(holders),
+                   " does not help: followers copy from the leader, never the other way."));
+}
+
+}  // namespace replicheck::kafka

@@ -1,0 +1,138 @@
+#include "properties/kafka/family.h"
+
+#include "model/kafka/settings.h"
+#include "properties/kafka/expression/own_properties.h"
+#include "properties/kafka/plan.h"
+#include "properties/shared_options.h"
+#include "text/status.h"
+#include "text/words.h"
+
+namespace replicheck {
+namespace kafka {
+namespace {
+
+std::vector<std::string> ReductionNames() {
+  std::vector<std::string> names;
+  for (const ReductionInfo& info : ReductionTable()) {
+    if (info.switched_by == ReductionInfo::Switch::kReductionOption) names.emplace_back(info.name);
+  }
+  names.emplace_back("all");
+  return names;
+}
+
+absl::StatusOr<Reductions> ReadReductions(const Options& options) {
+  ASSIGN_OR_RETURN(const auto switches, options.Switches("reduction", ReductionNames()));
+  const bool by_default = !switches.contains("all") || switches.at("all");
+  Reductions wanted = AllReductions();
+  for (const ReductionInfo& info : ReductionTable()) {
+    if (info.switched_by == ReductionInfo::Switch::kOwnOption) {
+      ASSIGN_OR_RETURN(wanted.*info.field, options.Boolean(info.name, true));
+    } else if (info.switched_by == ReductionInfo::Switch::kReductionOption) {
+      wanted.*info.field = switches.contains(info.name) ? switches.at(info.name) : by_default;
+    }
+  }
+  return wanted;
+}
+
+absl::Status AddBuiltIn(const Options& options, const std::string& option,
+                        std::vector<PropertySpec>& asked) {
+  std::vector<PropertySpec> offered = BuiltInProperties();
+  std::erase_if(offered, [&](const PropertySpec& q) { return q.settings.front().name != option; });
+  std::vector<std::string> names;
+  names.reserve(offered.size());
+  for (const PropertySpec& spec : offered) names.push_back(spec.info.name);
+  ASSIGN_OR_RETURN(const auto chosen, options.Choices(option, names));
+  for (const std::string& name : chosen) {
+    asked.push_back(offered[std::ranges::find(names, name) - names.begin()]);
+  }
+  return absl::OkStatus();
+}
+
+constexpr std::array kAskingOptions = {"property", "goal", "invariant", "find"};
+
+bool AsksOnlyForLostOffsets(const Options& options) {
+  return std::ranges::all_of(kAskingOptions, [&](const char* name) {
+    return std::ranges::all_of(options.All(name), [&](const OptionValue& value) {
+      return name == std::string("property") && value.text == LostOffsetsInfo().name;
+    });
+  });
+}
+
+absl::StatusOr<std::vector<PropertySpec>> ReadProperties(Options options, const Config& config) {
+  if (options.Has("lose")) {
+    if (!AsksOnlyForLostOffsets(options)) {
+      return options.Refuse(
+          "lose", "checks only lost-offsets, so it cannot go with other properties or goals");
+    }
+    ASSIGN_OR_RETURN(const PropertySpec spec, LostOffsetsProperty(options, config));
+    return std::vector{spec};
+  }
+  if (options.Text("property") == LostOffsetsInfo().name) {
+    return options.Refuse("property", "name the offsets with --lose, such as --lose 14,15");
+  }
+  if (AsksOnlyForLostOffsets(options)) {
+    for (const char* name : {"replica-consistency", "committed-durability", "acked-durability"}) {
+      options.Add("property", name);
+    }
+  }
+  std::vector<PropertySpec> asked;
+  RETURN_IF_ERROR(AddBuiltIn(options, "property", asked));
+  RETURN_IF_ERROR(AddBuiltIn(options, "goal", asked));
+  std::vector<PropertyInfo> built_in = {LostOffsetsInfo()};
+  for (const PropertySpec& spec : BuiltInProperties()) built_in.push_back(spec.info);
+  ASSIGN_OR_RETURN(const auto own, expression::OwnProperties(options, built_in));
+  asked.insert(asked.end(), own.begin(), own.end());
+  return asked;
+}
+
+absl::StatusOr<Plan> PlanOfOptions(const Options& options, Purpose purpose) {
+  Check check{.given = options, .purpose = purpose};
+  ASSIGN_OR_RETURN(check.config, ReadConfig(options));
+  ASSIGN_OR_RETURN(check.wanted, ReadReductions(options));
+  ASSIGN_OR_RETURN(check.asked, ReadProperties(options, check.config));
+  return PlanOfCheck(check);
+}
+
+void OverrideKafka(Options& base, const Options& overrides) {
+  if (overrides.Has("lose")) {
+    for (const char* name : kAskingOptions) base.Erase(name);
+  } else if (!AsksOnlyForLostOffsets(overrides)) {
+    base.Erase("lose");
+  }
+  // If the new release lacks the old metadata mode, it gets its own default.
+  if (const auto releases = ReleasesMatching(overrides.Text("kafka-version")); releases.ok()) {
+    const Metadata old = base.Text("metadata") == "kraft" ? Metadata::kKraft : Metadata::kZooKeeper;
+    if (!Supports(releases->back(), old)) base.Erase("metadata");
+  }
+  // Rules and reductions add to those of the base. Every other option replaces its value.
+  Options merged = overrides;
+  for (const char* name : {"rule", "reduction"}) {
+    merged.Erase(name);
+    for (const OptionValue& value : overrides.All(name)) base.Add(name, value.text, value.origin);
+  }
+  base.Override(merged);
+}
+
+}  // namespace
+
+}  // namespace kafka
+
+ModelFamily KafkaFamily() {
+  ModelFamily family{.name = kafka::kModelName,
+                     .options = kafka::ConfigOptions(),
+                     .plan = kafka::PlanOfOptions,
+                     .override_with = kafka::OverrideKafka,
+                     .revision = kafka::kRevision};
+  std::ranges::move(SharedModelOptions(), std::back_inserter(family.options));
+  std::ranges::move(expression::ExpressionOptions(), std::back_inserter(family.options));
+  const std::string group = "What to check";
+  family.options.insert(
+      family.options.end(),
+      {{"goal", "NAME", "Show the simplest run that reaches a built-in goal", group, true},
+       {"lose", "N,N...", "Look only for a run that loses just these, such as 14,15", group},
+       {"reduction", "NAME=on|off", Listed(kafka::ReductionNames(), "or") + " (default: on)",
+        "Search", true}});
+  return family;
+}
+
+}  // namespace replicheck

@@ -1,0 +1,138 @@
+// What must come true in the end, and stay so, once faults and writes have ceased. None depends on
+// how many writes are left.
+
+#include "absl/strings/str_cat.h"
+#include "model/kafka/describe/wording.h"
+#include "model/kafka/protocol/follower.h"
+#include "model/kafka/protocol/producer.h"
+#include "properties/kafka/explain.h"
+#include "properties/kafka/property_spec.h"
+#include "text/words.h"
+
+namespace replicheck::kafka {
+namespace {
+
+using absl::StrCat;
+
+bool Converged(const Config& config, const State& state) {
+  const Broker& first = state.broker(BrokerId{1});
+  return std::all_of(
+      state.brokers.begin(), state.brokers.begin() + config.replicas,
+      [&](const Broker& b) { return b.running() && b.log == first.log && b.hw == first.hw; });
+}
+
+bool WritesComplete(const Config& config, const State& state) {
+  if (state.acting_leader() == kNobody) return false;
+  return AcceptsWrites(config, state.broker(state.acting_leader())) &&
+         std::ranges::all_of(state.brokers, [](const Broker& b) { return b.waiting.empty(); });
+}
+
+// Why followers get nowhere in the part of the run that lasts for ever.
+void ExplainStuckFollowers(const Config& config, const KafkaRun& run, Trace& trace) {
+  const State& end = run.states.back();
+  for (const BrokerId id : config.brokers()) {
+    if (TruncatesForEver(config, end, id)) {
+      trace.conclusion.push_back(StrCat(Capitalized(BrokerName(id)), " asks for ever where epoch ",
+                                        end.broker(id).cache.Latest(),
+                                        " ends: the answer cuts nothing, so that epoch stays in "
+                                        "its cache, and it never fetches."));
+    }
+    for (std::size_t i = trace.loop_start.value_or(run.actions.size()); i < run.actions.size();
+         ++i) {
+      if (run.actions[i].kind != Kind::kFetch || run.actions[i].broker != id ||
+          run.states[i + 1].broker(id).running()) {
+        continue;
+      }
+      trace.conclusion.push_back(
+          StrCat(Capitalized(BrokerName(id)),
+                 " holds more than the leader, so it exits after every restart."));
+      break;
+    }
+  }
+}
+
+template <class Test, class Summary>
+PropertySpec InTheEnd(const char* name, const char* meaning, Test test, Summary summary) {
+  return MakeSpec({name, meaning, PropertyKind::kSettles}, test,
+                  [=](const Config& config, const KafkaRun& run, Trace& trace) {
+                    trace.conclusion = {summary(config, run, trace)};
+                    ExplainStuckFollowers(config, run, trace);
+                  });
+}
+
+std::string SummarizeDivergence(const Config& config, const KafkaRun& run, Trace& trace) {
+  const State& end = run.states.back();
+  RecordSet anywhere;
+  RecordSet everywhere = RecordSet::UpTo(end.records);
+  for (const BrokerId id : config.brokers()) {
+    anywhere = anywhere | end.broker(id).log.records();
+    everywhere = everywhere & end.broker(id).log.records();
+  }
+  if (anywhere == everywhere) return "The replicas never all run with the same HW.";
+  MarkRecords(run, anywhere - everywhere, Cell::Mark::kDiffers, trace);
+  return StrCat("The replicas never come to agree on ",
+                RecordsAtOffsets(config, end, anywhere - everywhere), ".");
+}
+
+std::string SummarizeBlockedWrites(const Config& config, const KafkaRun& run, Trace& /*trace*/) {
+  const State& end = run.states.back();
+  if (end.acting_leader() == kNobody) return "There is no leader to write to.";
+  const Broker& leader = end.broker(end.acting_leader());
+  if (AcceptsWrites(config, leader)) return "A write waits for ever for the HW to pass it.";
+  return StrCat("The ISR stays at ", IsrText(leader.isr), ", below min ISR ", config.min_isr,
+                ", so every write with acks=all is refused.");
+}
+
+std::string SummarizeUndelivered(const Config& config, const KafkaRun& run, Trace& trace) {
+  const State& end = run.states.back();
+  const MessageSet missed = MessageSet::UpTo(end.sent) - end.consumer.processed;
+  RecordSet copies;
+  for (const RecordId record : RecordSet::UpTo(end.records)) {
+    if (missed.contains(end.message_of(record))) copies.insert(record);
+  }
+  MarkRecords(run, copies, Cell::Mark::kLost, trace);
+  const std::string never = "The application handed over " + Listed(MessageNames(missed)) +
+                            ", which the consumer never processes";
+  if (end.acting_leader() == kNobody) return never + ": there is no leader.";
+  const Broker& leader = end.broker(end.acting_leader());
+  if (!(leader.log.Below(end.consumer.position).records() & copies).empty()) {
+    return never + ": the log was cut and written anew behind the consumer's position.";
+  }
+  if (!(leader.log.records() & copies).empty()) return never + ": the HW never gets that far.";
+  for (const RecordId record : copies) {
+    if (end.offset_of(record) != kNowhere)
+      trace.lost_offsets.push_back(config.RealOffset(end.offset_of(record)));
+  }
+  return never + (AcceptsWrites(config, leader)
+                      ? ": the leader has no copy, and nothing sends it again."
+                      : ": the leader has no copy, and refuses writes.");
+}
+
+}  // namespace
+
+std::vector<PropertySpec> LivenessProperties() {
+  PropertySpec delivery = InTheEnd(
+      "eventual-delivery", "Every message that the application handed over is processed in the end",
+      [](const Config&, const State& state) {
+        return state.consumer.processed == MessageSet::UpTo(state.sent);
+      },
+      SummarizeUndelivered);
+  delivery.clients = {.retrying_producer = true, .application = true};
+  return {
+      InTheEnd(
+          "replicas-converge", "In the end all replicas run, with the same log and the same HW",
+          [](const Config& config, const State& state) { return Converged(config, state); },
+          SummarizeDivergence),
+      InTheEnd(
+          "leader-returns", "In the end there is an acting leader",
+          [](const Config&, const State& state) { return state.acting_leader() != kNobody; },
+          [](const Config&, const KafkaRun&, Trace&) { return "No broker leads for good."; }),
+      InTheEnd(
+          "writes-complete",
+          "In the end the acting leader accepts writes, and no write is left waiting",
+          [](const Config& config, const State& state) { return WritesComplete(config, state); },
+          SummarizeBlockedWrites),
+      delivery};
+}
+
+}  // namespace replicheck::kafka

@@ -1,0 +1,25 @@
+// From a check of the Kafka model to the searches that answer it.
+
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "checker/plan.h"
+#include "properties/kafka/property_spec.h"
+
+namespace replicheck::kafka {
+
+struct Check {
+  Config config;  // Without clients: each property brings its own.
+  std::vector<PropertySpec> asked;
+  Reductions wanted = AllReductions();
+  Options given;  // Those that the check was read from, if any. Reports keep their spelling.
+  Purpose purpose = Purpose::kExhaustive;
+  // Gets the model's own run for each trace that is made.
+  std::function<void(const KafkaRun&)> on_run;
+};
+
+Plan PlanOfCheck(const Check& check);
+
+}  // namespace replicheck::kafka

@@ -1,0 +1,58 @@
+// A property of the Kafka model, with what it needs of the search.
+
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "checker/property.h"
+#include "model/kafka/kafka_model.h"
+#include "text/options.h"
+
+namespace replicheck::kafka {
+
+using KafkaProperty = Property<KafkaModel>;
+
+struct PropertySpec {
+  PropertyInfo info;
+  Clients clients;    // Those that must take part.
+  Observed observed;  // What reductions must keep intact.
+  std::vector<Milestone> milestones;
+  std::function<KafkaProperty(const Config&)> make;
+  std::vector<Setting> settings;  // The options that ask it.
+};
+
+// `test(config, state)` says whether it holds or is reached; `conclude(config, run, trace)` says
+// what a trace shows.
+template <class Test, class Conclude>
+PropertySpec MakeSpec(const PropertyInfo& info, Test test, Conclude conclude) {
+  PropertySpec spec{.info = info};
+  spec.observed.fair_loops = info.kind == PropertyKind::kSettles;
+  spec.settings = {{info.kind == PropertyKind::kGoal ? "goal" : "property", info.name}};
+  spec.make = [=](const Config& config) {
+    KafkaProperty property(info.kind, info.name, info.meaning,
+                           [=](const State& state) { return test(config, state); });
+    property.conclude = [=](const KafkaRun& run, Trace& trace) { conclude(config, run, trace); };
+    return property;
+  };
+  return spec;
+}
+
+std::vector<PropertySpec> DurabilityProperties();   // durability.cc
+std::vector<PropertySpec> ConsistencyProperties();  // consistency.cc
+std::vector<PropertySpec> ClientProperties();       // clients.cc
+std::vector<PropertySpec> LivenessProperties();     // liveness.cc
+std::vector<PropertySpec> Goals();                  // goals.cc
+
+PropertySpec AckedDurability();
+
+// All of those.
+std::vector<PropertySpec> BuiltInProperties();
+
+// The property that --lose names.
+absl::StatusOr<PropertySpec> LostOffsetsProperty(const Options& options, const Config& config);
+PropertyInfo LostOffsetsInfo();
+
+}  // namespace replicheck::kafka

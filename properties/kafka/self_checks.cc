@@ -1,0 +1,42 @@
+#include "properties/kafka/self_checks.h"
+
+#include <algorithm>
+
+namespace replicheck::kafka {
+namespace {
+
+bool HwWithinLog(const State& state) {
+  return std::ranges::all_of(state.brokers, [](const Broker& b) { return b.hw <= b.log.leo(); });
+}
+
+// `epoch-order` gives all old leaders one epoch, so with it only the newest epoch can be checked.
+bool OneLeaderForEachEpoch(const State& state, BrokerSet brokers, bool epochs_are_exact) {
+  for (const BrokerId id : brokers) {
+    const Broker& broker = state.broker(id);
+    if (!broker.leads()) continue;
+    if (broker.epoch == state.controller.epoch && id != state.controller.leader) return false;
+    if (!epochs_are_exact) continue;
+    for (const BrokerId other : BrokerSet::UpTo(id - 1)) {
+      if (state.broker(other).leads() && state.broker(other).epoch == broker.epoch) return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+std::vector<KafkaProperty> SelfChecks(const KafkaModel& model) {
+  return {{PropertyKind::kSanity, "hw-within-log", "a broker's HW is at most its LEO", HwWithinLog},
+          {PropertyKind::kSanity, "one-leader", "an epoch has one leader",
+           [brokers = model.config().brokers(), exact = !model.reductions().epoch_order](
+               const State& state) { return OneLeaderForEachEpoch(state, brokers, exact); }},
+          {PropertyKind::kCapacity, "capacity",
+           "the model's room for 15 records and 16 unread versions of the metadata",
+           [model](const State& state) { return !model.AtCapacity(state); }},
+          {PropertyKind::kWitness, "acknowledged",
+           "No write was ever acknowledged in any run, so this pass says nothing about durability. "
+           "Check --writes, and that --min-isr is at most --replicas.",
+           [](const State& state) { return !state.acknowledged.empty(); }}};
+}
+
+}  // namespace replicheck::kafka

@@ -1,0 +1,17 @@
+// Which traces tell the reader nothing that another has not.
+
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "checker/trace.h"
+
+namespace replicheck::report {
+
+bool IsSameRun(const Trace& a, const Trace& b);
+
+// If two runs go wrong for one cause, what they share: "the same faults" or "the same caveat".
+std::optional<std::string> SharedCause(const Trace& a, const Trace& b);
+
+}  // namespace replicheck::report

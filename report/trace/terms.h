@@ -1,0 +1,19 @@
+// The terms that a trace uses, spelt out for its legend.
+
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "checker/trace.h"
+
+namespace replicheck::report {
+
+struct Term {
+  std::string word;  // As the trace shows it: "ISR".
+  std::string meaning;
+};
+
+std::vector<Term> TermsOf(const Trace& trace);
+
+}  // namespace replicheck::report

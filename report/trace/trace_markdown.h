@@ -1,0 +1,22 @@
+// A trace as a page to read in a repository.
+
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "checker/trace.h"
+
+namespace replicheck {
+
+struct TraceOrigin {
+  std::string program;  // For the command that finds the trace again.
+  std::string check;
+  std::string description;
+  std::string saved_as;                   // The saved trace beside the page, if there is one.
+  std::vector<std::string> other_checks;  // They found the same run, and share the page.
+};
+
+std::string TraceMarkdown(const Trace& trace, const TraceOrigin& origin);
+
+}  // namespace replicheck

@@ -1,0 +1,90 @@
+"""Checks what each folder includes, and that the protocol stays free of the search's concerns.
+
+The names of the files come on standard input, each ending in a NUL byte. All targets share one
+include root, so the compiler cannot check this.
+"""
+
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+BASE = ("text/", "checker/")
+KAFKA = ("model/parts/", "model/kafka/")
+PROTOCOL = ("model/parts/", "model/kafka/protocol/")
+
+# What a file may include besides its own folder. The longest folder that fits the file counts.
+MAY_INCLUDE: dict[str, tuple[str, ...]] = {
+    "text/": (),
+    "checker/": ("text/",),
+    "model/parts/": (),
+    "model/kafka/": (*BASE, *KAFKA),
+    "model/kafka/protocol/": ("text/", "checker/model.h", *PROTOCOL),
+    "model/kafka/reduce/": ("checker/", *PROTOCOL),
+    "model/kafka/describe/": (*BASE, *PROTOCOL),
+    "model/atomic/": (*BASE, "model/parts/"),
+    "properties/shared_options.h": ("text/",),
+    "properties/kafka/": (*BASE, *KAFKA, "properties/shared_options.h"),
+    "properties/atomic/": (*BASE, "model/parts/", "model/atomic/", "properties/shared_options.h"),
+    "report/": BASE,
+    "report/format/": BASE,
+    "program/": (*BASE, "report/"),
+    "audit/": (*BASE, *KAFKA, "properties/kafka/", "report/", "program/"),
+    "audit/settings/": ("text/",),
+    "confirm/": ("text/", "checker/trace.h", *PROTOCOL, "model/kafka/saved_run.h"),
+    "cli/": ("",),
+    "tests/": ("",),
+    "examples/": ("program/own_model.h", "checker/"),
+}
+
+INCLUDE = re.compile(r'#include "((?!absl/)[^"]+)"')
+SEARCH_WORDS = re.compile(
+    r"reduc(e|tion)|symmetr|packing|observed|dead[-_ ]?fields|epoch[-_ ]?(order|ranks)"
+    r"|late[-_]fetches|lesser[-_ ]?faults|(newest|\bread)[-_]versions|prompt[-_ ]?answers",
+    re.IGNORECASE,
+)
+KIND_CASE = re.compile(r"^( *)case (kafka::)?Kind::")
+
+
+def bad_includes(path: str, lines: list[str]) -> Iterator[tuple[int, str]]:
+    folder = max((name for name in MAY_INCLUDE if path.startswith(name)), key=len, default=None)
+    if folder is None:
+        yield 1, "its folder has no row in scripts/check_layout.py"
+        return
+    for number, line in enumerate(lines, 1):
+        included = INCLUDE.match(line)
+        if included and not included[1].startswith((folder, *MAY_INCLUDE[folder])):
+            yield number, f"{folder} may not include {included[1]}"
+
+
+def search_words_in_protocol(path: str, lines: list[str]) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(lines, 1):
+        if path.startswith(PROTOCOL) and (word := SEARCH_WORDS.search(line)):
+            yield number, f"the protocol must not know of the search, but says '{word[0]}'"
+
+
+def defaults_among_kinds(_path: str, lines: list[str]) -> Iterator[tuple[int, str]]:
+    """Without a default, the compiler names each switch that lacks a new kind of step."""
+    indent = None
+    for number, line in enumerate(lines, 1):
+        if case := KIND_CASE.match(line):
+            indent = case[1]
+        elif indent is not None and line.startswith(indent + "default:"):
+            yield number, "a switch on the kind of step must list every kind, and have no default"
+        elif indent is not None and line.strip() and not line.startswith(indent):
+            indent = None
+
+
+def main() -> int:
+    failed = False
+    for path in filter(None, sys.stdin.read().split("\0")):
+        lines = Path(path).read_text(encoding="utf-8").splitlines()
+        for check in (bad_includes, search_words_in_protocol, defaults_among_kinds):
+            for number, problem in check(path, lines):
+                print(f"{path}:{number}: {problem}")
+                failed = True
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,64 @@
+#include "tests/audit/settings/summary.h"
+
+namespace replicheck::settings {
+namespace {
+
+TEST(Spring, BindsAsSpringDoes) {
+  ExpectCases({
+      {"spring.kafka.Producer.ACKS=1", "acks=1"},
+      {"spring.kafka.producer.properties[acks]=0", "acks=0"},
+      {"spring.kafka.producer.acks=1\nspring.kafka.producer.properties.ACKS=0", "acks=1"},
+      {"spring.kafka.producer.acks: '1'", "acks=1"},
+      {"spring:\n  kafka:\n    properties:\n      enable:\n        idempotence: on",
+       "acks=all idem=true"},
+      {"spring.kafka.producer.transactionIdPrefix=tx-", "acks=all idem=true"},
+      {"spring.kafka.producer.acks=1\nspring.kafka.producer.enable-idempotence=true", "acks=1",
+       "no effect"},
+      {"spring.kafka.producer.acks=1\nspring.kafka.consumer.properties.acks=0", "acks=1"},
+      {"spring.kafka.producer.acks=ALL", "error", "lower case"},
+      {"spring.kafka.producer.acks=${app.safe-acks:0}\napp.safeAcks=${A:all}", "acks=all"},
+      {"spring.kafka.producer.acks=${db.password}\ndb.password=hunter2", "error", "acks"},
+      {"spring.kafka.producer.acks=${ACKS}", "error", "ACKS"},
+      {"spring.kafka.producer.acks=${a}\na=${a}${a}", "error", "circular"},
+      {"version: @project.version@\nspring:\n  kafka.producer.acks: 1", "acks=1"},
+      {"spring:\n  kafka.producer.acks: @safe.acks@", "error", "safe.acks is unset"},
+      {"spring.cloud.stream.kafka.binder.required-acks=1", "acks=1"},
+  });
+}
+
+TEST(Spring, AppliesTheDocumentsOfActiveProfiles) {
+  const auto with = [](const std::string& profiles, const std::string& condition) {
+    return profiles + "\nspring.kafka.producer.acks=all\n#---\nspring.config.activate.on-profile=" +
+           condition + "\nspring.kafka.producer.acks=0";
+  };
+  ExpectCases({
+      {with("spring.profiles.active=a, b", "b"), "acks=0"},
+      {with("spring.profiles.active[0]=a\nspring.profiles.active[1]=b", "a & (b | c)"), "acks=0"},
+      {with("spring.profiles.active=a\nspring.profiles.group.a=b", "c,b"), "acks=0"},
+      {with("spring.profiles.active=${P:a}", "!a"), "acks=all", "sets acks to 0"},
+      {with("", "!prod"), "acks=0"},
+      {with("", "\\\npassword=hunter2"), "acks=all", "not active"},
+      {with("", ""), "acks=0"},
+      {with("", "default"), "acks=0"},
+      {with("", "a & b | c"), "error", "f:4: not a profile expression"},
+      {"spring:\n  kafka.producer.acks: 1\n---\nspring:\n  profiles: old\n  kafka.producer.acks: 0",
+       "acks=1", "profile old"},
+  });
+  ExpectSummary(Sum({{"f", with("spring.profiles.active=a", "b")}}, {{"spring-profile", "b"}}),
+                "acks=0");
+}
+
+TEST(Spring, LayersTheFilesOfOneApplication) {
+  const std::pair<std::string, std::string> base = {"a/application.yml",
+                                                    "spring.kafka.producer.acks: 1"};
+  const std::string all = "spring.kafka.producer.acks=all";
+  ExpectSummary(Sum({{"a/application-prod.properties", all}, base}), "acks=all",
+                "profile prod as active");
+  ExpectSummary(Sum({{"a/application.properties", all}, base}), "acks=all");
+  ExpectSummary(Sum({{"b/application.properties", all}, base}), "acks=1", "worse case");
+  ExpectSummary(Sum({{"a/application-prod.properties", all}, base}, {{"spring-profile", "dev"}}),
+                "acks=1", "profile prod");
+}
+
+}  // namespace
+}  // namespace replicheck::settings

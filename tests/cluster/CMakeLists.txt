@@ -1,1 +1,0 @@
-replicheck_tests(cluster DEPENDS replicheck_cluster replicheck_schedules replicheck_test_support)

@@ -1,0 +1,1 @@
+replicheck_tests(confirm DEPENDS replicheck_confirm replicheck_schedules replicheck_test_support)

@@ -1,0 +1,125 @@
+// What is worked out from a trace before and after the brokers are asked.
+
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+
+#include "confirm/confirmation_report.h"
+#include "confirm/lag_plan.h"
+#include "confirm/node_settings.h"
+#include "confirm/stageable.h"
+#include "confirm/staged_fetches.h"
+#include "tests/schedules/schedule.h"
+#include "tests/support/process.h"
+#include "text/files.h"
+
+namespace replicheck::confirm {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+Script Scheduled(const std::string& text) {
+  return ScriptOf(testing::TraceOfSchedule(text).value()).value();
+}
+
+Script ScheduledIn(const std::string& name) {
+  return Scheduled(ReadBytes(testing::SourcePath("tests/schedules/" + name + ".txt")).value());
+}
+
+std::string RefusalOfRules(const std::string& options, const std::string& version) {
+  return std::string(CheckRules(Scheduled(options).config, version).message());
+}
+
+TEST(Stageable, RulesMustBeThoseOfTheRelease) {
+  EXPECT_EQ(RefusalOfRules("--kafka-version 4.1", "4.4.0"), "");
+  EXPECT_EQ(RefusalOfRules("--rule elr=off\n--suspected-races off", "4.9.0"), "");
+  EXPECT_THAT(RefusalOfRules("--rule strict_min_isr=off\n--rule elr=off", "4.4.0"),
+              HasSubstr("made for strict_min_isr=off, which Kafka 4.4.0 lacks"));
+  EXPECT_THAT(RefusalOfRules("--kafka-version 0.10", "4.4.0"), HasSubstr("ZooKeeper"));
+  EXPECT_THAT(RefusalOfRules("--kafka-version 4.1", "4.0.2"),
+              HasSubstr("last_known_leader_unfenced=on"));
+}
+
+TEST(Stageable, EveryStepNeedsACounterpart) {
+  Script script = Scheduled("write");
+  EXPECT_TRUE(CheckSteps(script).ok());
+  script.steps[0].action.kind = kafka::Kind::kProcess;
+  EXPECT_THAT(CheckSteps(script).message(), HasSubstr("step 1 is a step of the consuming"));
+  EXPECT_THAT(CheckSteps(Scheduled("--first-offset 20000")).message(), HasSubstr("offset 20000"));
+}
+
+TEST(LagPlan, TimerIsShortOnlyWhereARunNeedsIt) {
+  EXPECT_EQ(LagTimeFor(ScheduledIn("race-a")), kNever);
+  EXPECT_LT(LagTimeFor(ScheduledIn("race-b")), absl::Minutes(1));
+}
+
+TEST(LagPlan, FollowerThatIsDroppedAloneTimesOutFirst) {
+  const LagPlan plan = PlanBeforeWrite(Scheduled("write\nshrink-isr dropped=2"), 0);
+  EXPECT_THAT(Members(plan.expired), ElementsAre(2));
+  EXPECT_THAT(Members(plan.refreshed), ElementsAre(3));
+}
+
+TEST(LagPlan, FindsTheStepWhoseHwPassesAFollowerOutsideTheIsr) {
+  const Script script = ScheduledIn("race-b");
+  EXPECT_TRUE(PassedOutsiders(script.steps[9], BrokerId{1}).empty());
+  EXPECT_THAT(Members(PassedOutsiders(script.steps[10], BrokerId{1})), ElementsAre(2));
+}
+
+TEST(StagedFetches, AnswerIsDroppedRatherThanEmptied) {
+  const Script script = Scheduled(
+      "--writes 2\nwrite\nfetch broker=2 number=1\nwrite\nfetch broker=2 number=0\n"
+      "fetch broker=3 number=2\nfetch broker=3 number=0 outcome=plain");
+  EXPECT_FALSE(IgnoresRecords(script.steps[1]));
+  EXPECT_TRUE(IgnoresRecords(script.steps[3]));
+  EXPECT_FALSE(IgnoresRecords(script.steps[5]));
+}
+
+TEST(Picture, UsesRealOffsetsAndShowsEachDifference) {
+  const Script script = Scheduled("--acks 1\n--first-offset 12\nwrite");
+  const Picture model = PictureOf(script.config, script.end());
+  EXPECT_EQ(RecordsText(model.brokers[0].log, true), "0-11:earlier@e0 12:m1@e0");
+  EXPECT_EQ(RecordsText(model.acknowledged), "12:m1");
+
+  Picture real = model;
+  real.brokers[0].log[5].epoch = 1;
+  real.brokers[1].hw = 11;
+  real.partition.isr = {1, 2};
+  std::vector<std::string> differing;
+  for (const Comparison& row : Compare(model, real)) {
+    if (row.differs()) differing.push_back(row.subject);
+  }
+  EXPECT_THAT(differing, ElementsAre("ISR", "broker 1 log", "broker 2 HW"));
+}
+
+TEST(Evidence, RecordIsLostUnlessItIsAtItsOffset) {
+  const std::vector<StoredRecord> log = {{0, 0, "m2"}, {1, 0, "m1"}};
+  EXPECT_THAT(MissingFrom(log, {{0, 0, "m1"}, {0, 0, "m2"}, {kUnknownOffset, 0, "m1"}}),
+              ElementsAre(StoredRecord{0, 0, "m1"}));
+}
+
+TEST(ConfirmationReport, ShowsBothSidesOfADivergence) {
+  const Confirmation diverged{
+      .result = Confirmation::Result::kDiverged,
+      .kafka_version = "4.4.0",
+      .reason = "they differ",
+      .steps = {{},
+                {.text = "a write", .state = {{"ISR", "1", "1"}, {"broker 1 HW", "13", "12"}}}}};
+  EXPECT_THAT(ConfirmationText(diverged), HasSubstr("! broker 1 HW              13     12\n"));
+  EXPECT_THAT(ConfirmationText(diverged), HasSubstr("diverged at step 1 on Kafka 4.4.0"));
+  const auto json = nlohmann::json::parse(ConfirmationJson(diverged));
+  EXPECT_EQ(json["step"], 1);
+  EXPECT_EQ(json["differences"].dump(), R"([{"kafka":"12","model":"13","subject":"broker 1 HW"}])");
+}
+
+TEST(ConfirmationReport, NamesTheLostRecords) {
+  const Confirmation confirmed{.kafka_version = "4.4.0",
+                               .steps_in_trace = 9,
+                               .evidence = Evidence{.lost = {{14, 0, "m3"}, {15, 0, "m4"}}}};
+  EXPECT_THAT(ConfirmationText(confirmed), HasSubstr("acknowledged, and gone  14:m3 15:m4\n"));
+  EXPECT_THAT(ConfirmationText(confirmed), HasSubstr("9 steps, and lost 2 acknowledged records"));
+  EXPECT_EQ(nlohmann::json::parse(ConfirmationJson(confirmed))["lost"][1]["offset"], 15);
+}
+
+}  // namespace
+}  // namespace replicheck::confirm

@@ -1,0 +1,126 @@
+#include "model/kafka/protocol/steps.h"
+
+#include <gtest/gtest.h>
+
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "tests/model/kafka/field_list.h"
+#include "tests/model/kafka/random_settings.h"
+#include "tests/schedules/schedule.h"
+
+namespace replicheck::kafka {
+namespace {
+
+struct SingleStep {
+  std::string schedule;  // With "; " between its lines. The last step is the one under test.
+  const char* changes;
+  Clients clients = {};
+};
+
+std::vector<SingleStep> SingleSteps() {
+  const std::string written = "--replicas 2; --min-isr 2; --faults 3; write broker=1; ";
+  const std::string copied = written + "fetch broker=2 number=1; ";
+  const std::string committed = copied + "fetch broker=2 outcome=plain; ";
+  const std::string shrunk = written + "shrink-isr; ";
+  const std::string fenced = committed + "kill broker=2; fence; ";
+  const std::string moved = copied + "move-leader; metadata broker=2; metadata broker=1; ";
+  const Clients application = {.retrying_producer = true, .application = true};
+  return {
+      {"write broker=1", "log record_messages records sent waiting"},
+      {"--idempotence false; write outcome=answer-lost; resend outcome=plain",
+       "log record_messages record_offsets records retries waiting",
+       {.retrying_producer = true}},
+      {copied, "cache log"},
+      {committed, "acknowledged committed hw positions waiting"},
+      {copied + "kill broker=2; late-fetch",
+       "acknowledged committed hw late late_last_epoch late_leader late_offset positions waiting"},
+      {"--kafka-version 2.7; --acks all; " + moved + "truncate", "role"},
+      {"--kafka-version 3.6; --first-offset 1; " + written +
+           "fetch outcome=answer-delayed; late-answer",
+       "late late_hw late_leader late_offset late_record log"},
+      {copied + "move-leader; metadata broker=2",
+       "cache epoch epoch_start isr leader role unread_versions"},
+      {shrunk,
+       "controller.elr controller.isr faults isr_versions_behind proposal proposed_isr "
+       "unread_versions"},
+      {shrunk + "isr-answer", "isr isr_versions_behind proposal proposed_isr"},
+      {shrunk + "metadata broker=1; fetch number=1; isr-request",
+       "controller.elr controller.isr controller.requested isr_versions_behind proposal "
+       "unread_versions"},
+      {committed + "kill broker=1", "faults isr positions role"},
+      {committed + "power-loss broker=1 number=0", "cache faults hw isr log positions role"},
+      {committed + "disk-wipe broker=1", "cache faults hw isr log positions role"},
+      {copied + "clean-shutdown broker=2",
+       "controller.elr controller.fenced controller.isr faults flushed isr_versions_behind leader "
+       "role stopped_cleanly unread_versions"},
+      {fenced,
+       "controller.elr controller.fenced controller.isr isr_versions_behind unread_versions"},
+      {written + "isolate broker=1",
+       "controller.elr controller.epoch controller.fenced controller.isr controller.leader faults "
+       "isr_versions_behind unread_versions"},
+      {fenced + "restart", "backlog.isr controller.elr isr_versions_behind role unread_versions"},
+      {written + "isolate broker=2; rejoin", "controller.fenced controller.unfenced_since"},
+      {written + "move-leader",
+       "controller.epoch controller.leader faults isr_versions_behind unread_versions"},
+      {committed + "read", "consumer.read", {.reader = true}},
+      {committed + "list-offsets", "latest_reported", {.offset_watcher = true}},
+      {"--retries 0; " + committed + "process", "consumer.position consumer.processed",
+       application},
+      {"--retries 0; --replicas 1; write; process; disk-wipe; fence; restart; rejoin; metadata "
+       "number=0; seek",
+       "consumer.position", application}};
+}
+
+TEST(Steps, EachKindChangesJustItsFields) {
+  std::set<Kind> tried;
+  for (const SingleStep& step : SingleSteps()) {
+    SCOPED_TRACE(step.schedule);
+    const auto saved =
+        testing::RunOfSchedule(absl::StrReplaceAll(step.schedule, {{"; ", "\n"}}), step.clients);
+    ASSERT_TRUE(saved.ok()) << saved.status().message();
+    const auto& [states, actions] = saved->run;
+    EXPECT_EQ(absl::StrJoin(ChangedFields(states[states.size() - 2], states.back()), " "),
+              step.changes);
+    tried.insert(actions.back().kind);
+  }
+  EXPECT_EQ(tried.size(), kSteps.size());
+}
+
+// The arguments for reductions rest on which step writes what. If this table changes, go through
+// them again.
+TEST(Steps, WriteTheFieldsOfThePinnedTable) {
+  using Words = std::array<std::uint64_t, sizeof(State) / 8>;
+  std::array<Words, kSteps.size()> changed_bits{};
+  ForEachRandomStep(1500, [&](const KafkaModel& model, const State& state, const Action&, auto&) {
+    const auto before = std::bit_cast<Words>(state);
+    for (const auto& [next, action] : SuccessorsOf(model, state)) {
+      const auto after = std::bit_cast<Words>(next);
+      Words& changed = changed_bits.at(static_cast<int>(action.kind));
+      for (std::size_t i = 0; i < changed.size(); ++i) changed[i] |= before[i] ^ after[i];
+    }
+  });
+  std::string table = "step\tfields\n";
+  for (const StepInfo& info : kSteps) {
+    const auto changed = std::bit_cast<State>(changed_bits.at(static_cast<int>(info.kind)));
+    absl::StrAppend(&table, info.name, "\t", absl::StrJoin(ChangedFields({}, changed), " "), "\n");
+  }
+  EXPECT_EQ(table, ReadBytes(testing::SourcePath("tests/model/kafka/protocol/writes.tsv")).value());
+}
+
+TEST(Steps, CostOnlyTheFaultOfTheirRow) {
+  ForEachRandomStep(200, [](const KafkaModel& model, const State& before, const Action& action,
+                            const State& after) {
+    const std::optional<Fault> fault = InfoOf(action.kind).fault;
+    const int cost = after.faults - before.faults;
+    const bool is_fault = fault && action.outcome != Outcome::kNeeded;
+    EXPECT_EQ(cost > 0, is_fault) << InfoOf(action.kind).name;
+    PerFault<std::uint8_t> expected = before.faults_by_kind;
+    if (fault && model.config().has_own_limit(*fault)) expected[*fault] += cost;
+    EXPECT_EQ(after.faults_by_kind, expected) << InfoOf(action.kind).name;
+    // Liveness must never count on a fault.
+    EXPECT_FALSE(is_fault && KafkaModel::FairnessOf(action).strength != Fairness::kNone);
+  });
+}
+
+}  // namespace
+}  // namespace replicheck::kafka

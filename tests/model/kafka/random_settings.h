@@ -1,0 +1,71 @@
+// Seeded random settings and runs of the Kafka model.
+
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "checker/random_run.h"
+#include "model/kafka/kafka_model.h"
+#include "model/kafka/settings.h"
+#include "tests/support/checks.h"
+
+namespace replicheck::kafka {
+
+// REPLICHECK_SEEDS asks for more settings than CI tries, and with larger bounds.
+inline int SeedCount(int usual) {
+  const char* wanted = std::getenv("REPLICHECK_SEEDS");
+  return wanted == nullptr ? usual : std::stoi(wanted);
+}
+
+// Any release, sometimes with one rule switched, as long as that is allowed.
+inline std::string RandomSettings(unsigned seed, int replicas, int writes, int faults) {
+  std::mt19937 random(seed);
+  const auto pick = [&](const std::vector<std::string>& words) {
+    return words[random() % words.size()];
+  };
+  for (;;) {
+    std::string text = absl::StrCat(
+        "--kafka-version ", Releases()[random() % Releases().size()].Name(), " --metadata ",
+        pick({"kraft", "kraft", "zookeeper"}), " --replicas ", replicas, " --writes ", writes,
+        " --min-isr ", pick({"1", "2", "2"}), " --acks ", pick({"0", "1", "all", "all", "all"}),
+        " --unclean-election ", pick({"true", "false", "false"}), " --flush-every-write ",
+        pick({"true", "false", "false"}), " --first-offset ", pick({"0", "0", "5"}),
+        " --suspected-races ", pick({"on", "off"}), " --faults ", faults);
+    if (random() % 3 == 0) text += " --kafka-version " + pick({"4.0", "4.4"});
+    for (const FaultInfo& fault : kFaults) {
+      if (random() % 2 == 0)
+        absl::StrAppend(&text, " --", fault.option, " ", pick({"0", "0", "1"}));
+    }
+    if (random() % 2 == 0)
+      text += " --rule " + RuleTable()[random() % RuleTable().size()].name + pick({"=on", "=off"});
+    if (ReadConfig(testing::OptionsOfWords(text)).ok()) return text;
+  }
+}
+
+inline Config ConfigOf(const std::string& options) {
+  return ReadConfig(testing::OptionsOfWords(options)).value();
+}
+
+// Calls `visit(model, before, action, after)` on each step of random runs. They have any release
+// and any clients, no reduction, and bounds that no search reaches.
+template <class Visit>
+void ForEachRandomStep(int seeds, Visit visit) {
+  for (int seed = 0; seed < seeds; ++seed) {
+    const std::string options = RandomSettings(seed, 2 + seed % 3, 1 + seed % 4, 1 + seed % 5);
+    SCOPED_TRACE(options);
+    Config config = ConfigOf(options);
+    config.clients = {seed % 2 == 0, seed % 3 == 0, seed % 5 == 0, seed % 4 == 0};
+    const KafkaModel model(config);
+    for (unsigned index = 0; index < 5; ++index) {
+      const KafkaRun run = RandomRunOf(model, {1, index, 60});
+      for (std::size_t i = 0; i < run.actions.size(); ++i) {
+        visit(model, run.states[i], run.actions[i], run.states[i + 1]);
+        if (::testing::Test::HasFailure()) return;
+      }
+    }
+  }
+}
+
+}  // namespace replicheck::kafka

@@ -1,0 +1,57 @@
+#include "model/kafka/reduce/features.h"
+
+#include <gmock/gmock.h>
+
+#include "tests/model/kafka/random_settings.h"
+
+namespace replicheck::kafka {
+namespace {
+
+TEST(Features, AMadeUpOneTurnsEveryReductionOff) {
+  const Config config = ConfigOf("--kafka-version 4.1 --min-isr 2 --faults 2");
+  const Features real = FeaturesOfCheck(config, {});
+  EXPECT_TRUE(SoundReductions(config, real, AllReductions()) == AllReductions());
+  EXPECT_TRUE(SoundReductions(config, real | Features{"made-up"}, AllReductions()) == Reductions{});
+}
+
+TEST(Features, WithNoReductionTheModelIsTheProtocolItself) {
+  ForEachRandomStep(60, [](const KafkaModel& model, const State& state, const Action&, auto&) {
+    KafkaSteps plain;
+    plain.Reset(state);
+    AddSteps(model.config(), state, Scope{}, plain);
+    const auto same = [&](auto step, const auto& plain_step) {
+      model.Reduce(step.state);
+      return step.action == plain_step.action && SameBytes(step.state, plain_step.state);
+    };
+    ASSERT_TRUE(std::ranges::equal(SuccessorsOf(model, state), plain.all(), same));
+  });
+}
+
+TEST(Features, EveryRuleFaultAndSettingThatIsInUseIsOne) {
+  const Config config = ConfigOf("--kafka-version 4.0 --rule elr=on --kills 1 --late-messages off");
+  const std::set<std::string> names = FeaturesOfCheck(config, {.broker_views = true}).names;
+  for (const RuleInfo& rule : RuleTable()) {
+    EXPECT_EQ(names.contains(rule.name), config.rules.*rule.field) << rule.name;
+  }
+  for (const FaultInfo& info : kFaults) {
+    EXPECT_EQ(names.contains(info.option), info.fault == Fault::kKill) << info.option;
+  }
+  EXPECT_THAT(names, ::testing::IsSupersetOf({"late-messages", "min-isr", "broker views"}));
+}
+
+TEST(Features, TheListOfRelease1IsClosed) {
+  EXPECT_EQ(Release1Features().names.size(), 76);
+  for (const FaultInfo& info : kFaults) {
+    EXPECT_EQ(info.in_any_faults, Release1Features().names.contains(info.option)) << info.option;
+  }
+  EXPECT_THROW(Release1Features() - Features{"misspelt"}, std::logic_error);
+}
+
+TEST(Features, EveryReductionHasARow) {
+  EXPECT_EQ(ReductionTable().size(), sizeof(Reductions));
+  EXPECT_THAT((std::bit_cast<std::array<bool, sizeof(Reductions)>>(AllReductions())),
+              ::testing::Each(true));
+}
+
+}  // namespace
+}  // namespace replicheck::kafka

@@ -1,0 +1,1 @@
+replicheck_tests(parts DEPENDS replicheck_text)
