@@ -26,7 +26,7 @@ class Schedule {
 
   absl::Status Run() {
     Phase(1, kShortPatience, &Schedule::Settle);
-    // Input has to be mended anyway, so do not keep its author waiting.
+    // The user must fix the input and run the audit again, so do not make them wait long.
     if (report_.Count(Standing::kUndecided) > 0) EndByDefaultAt(start_ + kUsualTime);
     Phase(1, kEndlessPatience, &Schedule::Settle);
 
@@ -188,7 +188,7 @@ absl::StatusOr<Report> Audit(settings::Reading reading, const AuditOptions& opti
   std::ranges::move(options.policy.Warnings(reading.topics), std::back_inserter(report.warnings));
   GroupTopics(std::move(reading.topics), options, report);
 
-  // What the gate rests on comes first, and of that the cheapest.
+  // Groups that can fail the gate are searched first, and among them the cheapest.
   SortGroups(report, [](const Group& group) {
     const std::int64_t replicas = group.subject.replicas.value_or(kMaxBrokers);
     return std::pair(group.all_waived, replicas + std::int64_t{2} * group.demand.total);

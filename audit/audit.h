@@ -52,7 +52,7 @@ struct AuditedTopic {
 
 struct Report {
   const Group& GroupOf(const AuditedTopic& topic) const { return groups[topic.group]; }
-  // Waived topics have no standing here.
+  // This leaves out waived topics.
   int Count(Standing standing) const;
   int CountWaived() const;
   ExitCode exit_code() const;

@@ -27,7 +27,7 @@ Move MoveTo(settings::TopicSetting setting, std::string text, Field Subject::*fi
 Lever MinIsrLever(const Subject& subject) {
   const int now = subject.min_isr_or_default();
   std::vector<int> values;
-  // Only a value that the replicas cannot meet is lowered.
+  // Lowering min ISR is offered only if it is above the replication factor.
   if (subject.replicas < now) {
     for (int value = std::min(now - 1, kMaxBrokers); value >= 1; --value) {
       values.push_back(value);
@@ -137,8 +137,8 @@ class CureSearch {
            });
   }
 
-  // Tries the moves of every lever in `set`, and stops at the first cure. The dearest lever moves
-  // the most slowly.
+  // Tries the moves of every lever in `set`, and stops at the first cure. The outer loop is the
+  // lever that is hardest to pull, so a cure changes that one as little as it can.
   bool Pull(LeverSet set, const Subject& subject, const std::vector<const Move*>& moves) {
     if (set == 0) return Try(subject, moves);
     const int index = static_cast<int>(std::bit_width(set)) - 1;

@@ -59,7 +59,8 @@ Judgement Judge(Prover& prover, const Subject& subject, const RuleChoices& choic
     return {.standing = Standing::kUndecided, .reason = std::string(scenarios.status().message())};
   }
 
-  // One scenario that fails and one that survives end the search, so each is sought from its end.
+  // One scenario that fails and one that survives are enough to say that the input must state more.
+  // Scenarios are sorted from safe to unsafe, so a failing one is sought from the back.
   const Cases* failing = nullptr;
   bool settled = true;
   for (const Effort effort : {Effort::kQuick, Effort::kFull}) {
@@ -80,8 +81,8 @@ Judgement Judge(Prover& prover, const Subject& subject, const RuleChoices& choic
   }
   if (!settled) return Unsettled(prover, subject);
 
-  // The most promising scenario makes the most telling evidence. A quick search may have passed
-  // over a loss that needs more writes but fewer faults.
+  // A loss in the safest scenario is the most convincing, so show that one. A quick search may have
+  // missed a loss that needs more writes but fewer faults.
   const Cases& best = scenarios->front();
   Judgement judgement = JudgeScenario(prover, best, demand, Effort::kFull);
   while (judgement.loss && judgement.loss->mix.Sum() > 0) {

@@ -34,7 +34,7 @@ std::string AuditJunit(const Report& report) {
       cases[member].message = "waived: " + topic.waiver->reason;
     }
     if (group.judgement.standing != Standing::kSurvives) continue;
-    // A case that passes has no place for words.
+    // JUnit has no text for a test that passes, so its findings go into the suite's output.
     std::vector<std::string> lines = FindingLines(group);
     if (group.race)
       lines.push_back(absl::StrCat("warning: it ", RaceText(group, *group.race), "."));

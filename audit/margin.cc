@@ -23,7 +23,7 @@ void ListSmallest(Prover& prover, const Cases& cases, Effort effort, Margin& mar
   for (const Mix& mix : MixesOfSize(margin.next())) {
     Answer answer = prover.Ask(cases, Demand::UpTo(mix), effort);
     margin.complete &= answer.settled();
-    // On ephemeral storage, several mixes come to the same wipes.
+    // On ephemeral storage any stop is a wipe, so several mixes find one loss. List it only once.
     if (answer.loss && answer.loss->mix == mix) margin.smallest.push_back(*std::move(answer.loss));
   }
 }

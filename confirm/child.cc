@@ -15,7 +15,8 @@ namespace replicheck::confirm {
 namespace {
 
 [[noreturn]] void BecomeChild(char* const* arguments, const char* log, pid_t parent) {
-  // A group of its own keeps Ctrl-C from it: we decide how it stops.
+  // In a process group of its own the child does not get the user's Ctrl-C, so we decide how it
+  // stops.
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(Child::kCouldNotRun);

@@ -155,14 +155,15 @@ absl::Status Cluster::StartBrokers(const std::vector<int>& ids) {
     RETURN_IF_ERROR(Launch(broker(id), {"kafka.Kafka", FileOf(broker(id), ".properties")}));
   }
   for (const int id : ids) {
-    // It finds the controller through its first metadata fetches, which therefore bring no records.
+    // A new broker needs answers to its metadata fetches to find the controller, so it gets empty
+    // ones.
     const auto registered = [&]() -> absl::StatusOr<bool> {
       for (const int starting : ids) RETURN_IF_ERROR(AnswerMetadataFetch(starting, 0));
       return broker(id).controller_link->applied_metadata().has_value();
     };
     RETURN_IF_ERROR(Await(absl::StrCat("broker ", id, " to register"), registered, 3 * kPatience));
   }
-  // Only a broker that has read its own registration loads its log, and can be unfenced.
+  // The controller unfences a broker only once it has read the record of its own registration.
   const std::int64_t end = Metadata().end_offset;
   for (const int id : ids) RETURN_IF_ERROR(DeliverMetadata(id, end));
   return absl::OkStatus();

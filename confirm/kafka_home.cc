@@ -36,7 +36,8 @@ std::vector<std::string> KafkaHome::Command(
   const char* java_home = std::getenv("JAVA_HOME");
   std::vector<std::string> command = {
       java_home != nullptr && *java_home != '\0' ? absl::StrCat(java_home, "/bin/java") : "java",
-      // These processes live for a minute and move a few records, so starting is all that costs.
+      // These processes live for a minute and move a few records, so the JVM is tuned to start
+      // quickly.
       "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms96m", "-Xmx384m", "-XX:-UsePerfData",
       "-Djava.net.preferIPv4Stack=true", "-Djava.io.tmpdir=" + temporary_folder,
       // A release logs through Log4j, and a folder from `./dev kafka` through SLF4J's own logger.

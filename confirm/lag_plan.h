@@ -19,9 +19,10 @@ absl::Duration LagTimeFor(const Script& script);
 
 // What keeps followers' timers as the run needs them, before a write makes them lag.
 struct LagPlan {
-  // Caught up, and to fetch once more for nothing, as idle followers always do.
+  // These have caught up, and fetch once more to restart their timers, as idle followers do.
   BrokerSet refreshed;
-  // Caught up, and to time out first, as the next shrink drops them and keeps another that lags.
+  // These have caught up, but their timers must run out first: the next shrink drops them, and
+  // keeps another follower that lags.
   BrokerSet expired;
 };
 LagPlan PlanBeforeWrite(const Script& script, std::size_t index);

@@ -30,7 +30,7 @@ std::string NodeSettings(int id, const std::string& data_folder, int controller_
       {"broker.session.timeout.ms", Millis(kSessionTimeout)},
       {"broker.heartbeat.interval.ms", "300"},
       {"connections.max.idle.ms", Millis(kNever)},
-      // Small and cheap.
+      // Few threads and small buffers, since several nodes share one machine.
       {"num.network.threads", "1"},
       {"num.io.threads", "2"},
       {"background.threads", "2"},
@@ -49,7 +49,8 @@ std::string ControllerSettings(const std::string& data_folder, int port) {
                           {"process.roles", "controller"},
                           {"listeners", Listener("CONTROLLER", port)},
                           {"controller.quorum.append.linger.ms", "1"},
-                          // The metadata log grows only when a step makes it.
+                          // No records are written while idle, so the metadata log grows only
+                          // through the trace's steps.
                           {"metadata.max.idle.interval.ms", "0"},
                           {"auto.leader.rebalance.enable", "false"},
                       });
@@ -66,14 +67,15 @@ std::string BrokerSettings(int id, const std::string& data_folder, const BrokerP
           {"advertised.listeners", client + Listener("REPLICATION", ports.replication_link)},
           {"inter.broker.listener.name", "REPLICATION"},
           {"replica.lag.time.max.ms", Millis(lag_time)},
-          // A request that a proxy holds is waited for.
+          // Timeouts are endless, so that a broker keeps waiting for a request that a proxy holds.
           {"controller.quorum.fetch.timeout.ms", Millis(kNever)},
           {"controller.quorum.request.timeout.ms", Millis(kNever)},
           {"controller.socket.timeout.ms", Millis(kNever)},
           {"initial.broker.registration.timeout.ms", Millis(kNever)},
           {"replica.socket.timeout.ms", Millis(kNever)},
           {"request.timeout.ms", Millis(kNever)},
-          // A fetch names its partition, is answered at once, and is soon tried again.
+          // Without fetch sessions or waiting, each fetch stands alone and can be one step of the
+          // trace.
           {"max.incremental.fetch.session.cache.slots", "0"},
           {"replica.fetch.wait.max.ms", "0"},
           {"replica.fetch.backoff.ms", "20"},

@@ -41,7 +41,7 @@ absl::Status Stage::SetUp() {
   RETURN_IF_ERROR(CreateTopic(cluster_.controller_port(), cluster_.broker_ids(), settings));
   RETURN_IF_ERROR(cluster_.DeliverAllMetadata());
   RETURN_IF_ERROR(clients_.FillEarlierOffsets());
-  // Rounds that copy the earlier records, report them, and bring back the HW.
+  // Followers need several fetches to copy the earlier records, report them, and learn the HW.
   for (int round = 0; round < 4; ++round) {
     for (const BrokerId id : config.brokers() - BrokerSet::Of(BrokerId{1})) {
       RETURN_IF_ERROR(fetches_.WholeFetch(script_.start, id));

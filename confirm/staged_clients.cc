@@ -26,7 +26,8 @@ absl::Status StagedClients::Send(const ScriptStep& step) {
   }
   const Node& leader = cluster_.broker(action.broker);
   const std::size_t length = leader.disk.ReadLog().size();
-  // On a leader that has lost the offsets below --first-offset, the model's next record spans them.
+  // If the leader has lost the offsets below --first-offset, the model's next record stands for all
+  // of them, so it takes that many real records.
   const int index = step.before.broker(action.broker).log.leo();
   const std::vector<std::string> values(config_.RealOffset(index + 1) - config_.RealOffset(index),
                                         attempt.value);

@@ -90,8 +90,8 @@ absl::Status StagedIsr::PassAnswer(int leader) {
   if (entry.empty()) return absl::FailedPreconditionError("no ISR answer is on its way");
   const Held& held = entry.mapped();
   if (held.answer) held.request.Answer(*held.answer);
-  // The broker acts on an answer before it next reads from the connection, so its closing the
-  // connection in turn shows that it has.
+  // The broker acts on an answer before it next reads from the connection. So once it has noticed
+  // that we closed the connection, it must have acted.
   held.request.Drop();
   return cluster_.Await(absl::StrCat("broker ", leader, " to take the controller's answer"),
                         [&] { return !held.request.awaited(); });

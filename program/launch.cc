@@ -26,7 +26,7 @@ absl::StatusOr<void*> LoadMpiModule() {
   for (const std::filesystem::path& folder : {own, own / REPLICHECK_BIN_TO_MODULE_DIR, installed}) {
     const std::filesystem::path path = folder / "replicheck-mpi.so";
     if (!std::filesystem::exists(path, ignored)) continue;
-    // Open MPI's own plugins look for its symbols.
+    // Open MPI's plugins need its symbols, so the module is loaded with RTLD_GLOBAL.
     void* module = dlopen(path.c_str(), RTLD_NOW | RTLD_GLOBAL);
     if (module == nullptr)
       return absl::UnavailableError(absl::StrCat("cannot load MPI: ", dlerror()));

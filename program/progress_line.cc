@@ -29,7 +29,7 @@ void ProgressLine::Show(const Progress& progress) {
   const auto now = std::chrono::steady_clock::now();
   const double seconds = std::chrono::duration<double>(now - last_time_).count();
   if (seconds < kSecondsBetweenUpdates) return;
-  // Each fault budget counts from zero.
+  // The search starts again for each fault budget, so its count of states can fall.
   const std::uint64_t added = progress.states - (progress.states < last_states_ ? 0 : last_states_);
   const auto rate = static_cast<std::uint64_t>(static_cast<double>(added) / seconds);
   std::cerr << absl::StrCat(

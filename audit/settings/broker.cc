@@ -16,7 +16,7 @@ struct ConfigKey {
   TopicSetting setting;
   const char* of_broker;
   const char* of_topic;
-  // The letters of what people write for it, its own names included.
+  // Its names and their usual misspellings, with all but the letters left out.
   std::array<absl::string_view, 4> slips;
 };
 
@@ -109,7 +109,7 @@ absl::Status ReadNodeIdentity(const Entry& entry, Source& node, Findings& findin
   if (has_roles) {
     node.is_broker = broker;
     node.is_controller = controller;
-    // A KRaft node names ZooKeeper too while it migrates.
+    // During a migration a KRaft node has zookeeper.connect too, so that key alone does not decide.
     std::erase_if(node.claims,
                   [](const Claim& old) { return old.setting == TopicSetting::kMetadata; });
     return findings.State(node, TopicSetting::kMetadata, Implied("kraft", entry.origin));

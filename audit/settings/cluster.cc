@@ -31,7 +31,7 @@ class ClusterMerger {
   }
 
   std::map<TopicSetting, Claim> Merge() {
-    // The later ones depend on the earlier.
+    // The order matters: Kafka's defaults depend on the version, the metadata mode and ELR.
     Decide(TopicSetting::kKafkaVersion, [&] { return Version(); });
     Decide(TopicSetting::kMetadata, [&] { return MetadataMode(); });
     Decide(TopicSetting::kElr, [&] { return findings_.Weakest(All(TopicSetting::kElr)); });
@@ -70,7 +70,7 @@ class ClusterMerger {
     return known->second.value.number >= VersionNumber(version);
   }
 
-  // What a node has if it leaves out a setting that another states.
+  // Kafka's default, for a node that leaves out a setting which another node states.
   std::optional<Claim> DefaultOn(const Source& node, TopicSetting setting) const {
     Value value{.text = "1", .number = 1, .origin = node.origin};
     if (setting == TopicSetting::kFlushMessages) {
@@ -89,7 +89,7 @@ class ClusterMerger {
     return Claim{.setting = setting, .value = value, .owner = node.name};
   }
 
-  // Any of `nodes` may come to decide, so the weakest value in force on one of them counts.
+  // Any of these nodes may become the leader or the controller, so the least safe value counts.
   std::optional<Claim> Across(const Nodes& nodes, TopicSetting setting) {
     std::vector<Claim> claims = All(setting);
     if (claims.empty()) return std::nullopt;
@@ -104,14 +104,14 @@ class ClusterMerger {
       if (node->complete || node->node_id.empty()) CollectClaims(*node, setting, claims);
       for (const Source* more : additions_[node->node_id]) CollectClaims(*more, setting, claims);
       if (cluster_wide) claims.push_back(*cluster_wide);
-      // Where we see only a part of a node's settings, the static files given stand for the rest.
+      // If only some of this node's settings are known, assume the rest are as in the static files.
       if (claims.empty() && !node->complete && typical) claims.push_back(*typical);
       std::optional<Claim> claim = findings_.InForce(claims);
       if (!claim) claim = DefaultOn(*node, setting);
       if (claim) in_force.push_back(*claim);
       if (!claim) undecided = node;
     }
-    // Of equal values, one that is written down makes the better origin.
+    // If two values are equal, point the user to the one that a file states, not to a default.
     std::stable_partition(in_force.begin(), in_force.end(), [](const Claim& claim) {
       return claim.value.origin.kind == Origin::Kind::kFile;
     });
@@ -159,7 +159,8 @@ class ClusterMerger {
     return claims[0];
   }
 
-  // A KRaft controller's default applies to some of the ways to create a topic.
+  // Depending on how a topic is created, the default of a KRaft controller applies and not the
+  // broker's, so both count.
   std::optional<Claim> Replicas() {
     Nodes nodes = brokers_;
     for (const Source* node : controllers_) {
@@ -168,7 +169,8 @@ class ClusterMerger {
     return Across(nodes, TopicSetting::kReplicas);
   }
 
-  // With ELR, a cluster-wide value seeded from the controller's hides the brokers' static ones.
+  // With ELR on, Kafka makes the controller's min ISR a cluster-wide setting, and that overrides
+  // what the brokers' own files say.
   std::optional<Claim> MinIsr() {
     std::optional<Claim> of_brokers = Across(brokers_, TopicSetting::kMinIsr);
     if (controllers_.empty() || controllers_ == brokers_) return of_brokers;

@@ -95,7 +95,7 @@ absl::Status ReadService(const Service& service, Findings& findings) {
     findings.Warn(*service.command, "topics that " + service.name +
                                         " creates are not read; add kafka-topics --describe");
   }
-  // Kafka's images also serve for its command-line tools.
+  // A service with a Kafka image may only run a tool such as kafka-topics, and then is no broker.
   if (service.runs_a_tool || !(configured || (is_kafka && !service.command))) {
     return absl::OkStatus();
   }

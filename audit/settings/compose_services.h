@@ -32,7 +32,7 @@ struct Service {
   bool creates_topics = false;
   std::vector<Entry> overrides;  // The command's --override arguments.
   std::optional<Origin> tmpfs;   // It keeps Kafka's data in memory.
-  // Where it takes settings from a file that we did not read.
+  // The places at which the service takes settings from a file that was not read.
   std::optional<Origin> unread;
 };
 

@@ -118,7 +118,8 @@ class ConfigsDescribeReader {
       const std::optional<TopicSetting> setting = SettingOfTopicKey(entry.key);
       if (!setting) return absl::OkStatus();
       Level level = all_ ? LevelOfSynonyms(row).value_or(Level::kTopic) : Level::kTopic;
-      // That is the value of the broker that answered, which hides no other broker's.
+      // This value is only that of the broker that answered, so it must not override what other
+      // brokers have.
       if (level == Level::kPerBroker) level = Level::kStatic;
       return findings_.State(*source_, *setting, entry, level, /*observed=*/true);
     }

@@ -36,7 +36,7 @@ struct Source {
   std::string name_space;
   std::vector<Claim> claims;
 
-  // What it does not state is at its default. Otherwise that is just not known from here.
+  // If true, a setting that this source leaves out has its default. If false, it is unknown.
   bool complete = false;
   std::string node_id;
   bool is_broker = true;
@@ -51,13 +51,13 @@ struct Findings {
   bool replaced_a_value = false;  // An option stands in for a bad value.
 
   Source& Add(Source::Kind kind, const std::string& name, const Origin& origin);
-  // Checks the name.
+  // Refuses a name that Kafka would not accept for a topic.
   absl::StatusOr<Source*> AddTopic(const std::string& name, const Origin& origin);
 
   // Adds a claim. A bad value is an error, or only a warning if an option overrides it.
   absl::Status State(Source& source, TopicSetting setting, const Entry& entry,
                      Level level = Level::kStatic, bool observed = false);
-  // The same refusal for any other fault in a setting.
+  // Reports any other problem with a setting in the same way as a bad value.
   absl::Status Refuse(TopicSetting setting, const absl::Status& error);
 
   void Warn(const std::string& message);
@@ -66,7 +66,7 @@ struct Findings {
   void WarnIfChanged(const Entry& earlier, const Entry& later);
   // The weakest claim, with a warning if another differs. `claims` are about one setting.
   std::optional<Claim> Weakest(const std::vector<Claim>& claims);
-  // Weakest among the claims that no higher level hides.
+  // The least safe of the claims, after dropping those that a higher level overrides.
   std::optional<Claim> InForce(std::vector<Claim> claims);
 
  private:

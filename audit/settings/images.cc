@@ -50,7 +50,8 @@ Image IdentifyImage(const std::string& reference) {
   if (name != "kafka" && name != "kafka-native") return {};
   if (maker.starts_with("bitnami")) return {Image::Family::kBitnami, LeadingVersion(tag)};
   if (maker == "apache") return {Image::Family::kPlain, LeadingVersion(tag)};
-  // These put the version of Scala or of the operator first.
+  // The tags of these makers start with the version of Scala or of the operator, and end with
+  // Kafka's.
   const std::string after_dash = LeadingVersion(tag.substr(tag.rfind('-') + 1));
   if (maker == "wurstmeister") {
     return {Image::Family::kPlain, tag.starts_with("2.1") && absl::StrContains(tag, '-')
@@ -64,7 +65,7 @@ Image IdentifyImage(const std::string& reference) {
 }
 
 std::optional<VariableMeaning> MeaningOfVariable(const std::string& name, Image::Family family) {
-  // Bitnami still honours these without CFG_, and lets them win.
+  // Bitnami also takes these variables without CFG_ in their names, and that spelling wins.
   constexpr std::array<absl::string_view, 9> kBitnamiAliases = {"DEFAULT_REPLICATION_FACTOR",
                                                                 "LOG_FLUSH_INTERVAL_MESSAGES",
                                                                 "BROKER_ID",

@@ -36,7 +36,8 @@ std::optional<Claim> AcrossProducers(const Sources& producers, TopicSetting sett
     if (claims.size() == before) silent = producer;
   }
   std::optional<Claim> weakest = findings.Weakest(claims);
-  // A client's default is acks=1 or acks=all, with or without idempotence.
+  // A producer that states nothing may have a weaker default, so the safest value cannot be
+  // assumed.
   const std::int64_t strongest = setting == TopicSetting::kAcks ? kAcksAll : 1;
   if (!weakest || silent == nullptr || weakest->value.number != strongest) return weakest;
   if (setting == TopicSetting::kAcks) {

@@ -111,7 +111,7 @@ absl::Status ReadProducer(const std::vector<Entry>& entries, const Origin& start
     const auto earlier = config.find(key);
     if (earlier != config.end() && key == "acks" && earlier->second.key != entry.key &&
         !librdkafka) {
-      // Which of the two names counts depends on a client that the file does not reveal.
+      // Clients differ in which of the two names for acks wins, so both values count as possible.
       RETURN_IF_ERROR(findings.State(producer, TopicSetting::kAcks, earlier->second));
     } else if (earlier != config.end() && IsProducerSetting(key)) {
       findings.WarnIfChanged(earlier->second, entry);

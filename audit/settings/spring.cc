@@ -178,7 +178,7 @@ class SpringApplication {
 
   void WarnOfInactive(const SpringLayer& layer) {
     std::string profile = layer.condition ? layer.condition->value : layer.file_profile;
-    // A line that swallowed its neighbour must not be shown.
+    // A missing line break can pull the next setting into the name, and that may be a password.
     if (profile.find_first_of("=:") != std::string::npos) profile = "(not shown)";
     for (const absl::string_view prefix : kProducerPrefixes) {
       const auto acks = layer.properties.find(absl::StrCat(prefix, "acks"));
@@ -194,7 +194,8 @@ class SpringApplication {
   absl::Status ReadMergedProducer() {
     std::vector<Entry> config;
     for (const absl::string_view prefix : kProducerPrefixes) {
-      // Directly under producer, only Spring's own few properties bind.
+      // Directly under `producer`, Spring reads only its own few properties and ignores Kafka's
+      // names.
       const bool typed = prefix == "spring.kafka.producer.";
       for (auto [key, entry] : WithPrefix(merged_, prefix)) {
         const bool is_java =

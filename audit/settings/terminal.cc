@@ -21,7 +21,7 @@ bool IsPrompt(absl::string_view line) {
     return false;
   }
   const absl::string_view before = line.substr(0, sign);
-  // In YAML and properties, a separator comes before any such sign.
+  // A line of YAML or properties can hold a prompt's sign too, but only after its key's separator.
   if (absl::StrContains(before, ": ") || before.find_first_of("=\"'") != absl::string_view::npos ||
       absl::StartsWith(before, "-")) {
     return false;

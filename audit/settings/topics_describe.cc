@@ -80,7 +80,7 @@ class TopicsDescribeReader {
       Source& cluster = findings_.Add(Source::Kind::kCluster, "", origin);
       RETURN_IF_ERROR(findings_.State(cluster, TopicSetting::kElr, Implied("true", origin)));
     }
-    // Without the next column, the line may have been cut inside the list.
+    // If the next column is missing, the line may have been cut off within the list of replicas.
     if (!columns.contains("isr")) return absl::OkStatus();
     const int listed = CountBrokers(columns, "replicas") - CountBrokers(columns, "observers");
     const int replicas = listed - CountBrokers(columns, "adding");
@@ -135,7 +135,7 @@ absl::Status ReadTopicsDescribe(const InputFile& file, Findings& findings) {
     const absl::string_view line = absl::StripAsciiWhitespace(untrimmed);
     if (line.empty()) continue;
     if (!IsTopicsDescribeLine(line)) {
-      // The rest of a header is one word, or has a column's label. Skipping it would lose settings.
+      // A terminal may have wrapped the header onto this line. Skipping it would lose settings.
       const bool remainder = line.find_first_of(" \t") == absl::string_view::npos ||
                              absl::StrContains(line, "Configs:");
       if (after_header && remainder && !IsPrompt(line) && !absl::StrContains("#`-=", line[0]) &&

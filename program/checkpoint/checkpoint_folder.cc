@@ -42,7 +42,7 @@ absl::Status WriteAll(int descriptor, std::string_view bytes, const std::string&
 // Replaces what the file has after `offset` with what `fill` writes, and waits for the disk.
 absl::Status WriteFrom(const std::string& path, std::uint64_t offset,
                        const std::function<absl::Status(int)>& fill) {
-  // A file that has gone must not come back with a hole for its first bytes.
+  // If someone has deleted the file, appending must fail and not create one that lacks its start.
   const int create = offset == 0 ? O_CREAT : 0;
   const int descriptor =
       open(path.c_str(), O_WRONLY | O_APPEND | O_NOFOLLOW | O_CLOEXEC | create, 0666);
@@ -130,7 +130,7 @@ std::vector<std::uint64_t> CheckpointFolder::FileNumbers() const {
 
 absl::StatusOr<std::optional<Manifest>> CheckpointFolder::ReadManifest() const {
   if (access(ManifestPath().c_str(), F_OK) != 0 && errno == ENOENT) {
-    // The first manifest is written before any states.
+    // A manifest is always written before any states, so states without one mean damage.
     if (!FileNumbers().empty()) return DamagedCheckpoint(ManifestPath(), "this file is missing");
     return std::nullopt;
   }

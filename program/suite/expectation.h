@@ -27,12 +27,13 @@ struct Claim {
 };
 
 struct Expectation {
-  // Counts mean something only if every state is explored.
+  // Counts of states and steps can be compared only if every state is explored.
   bool NeedsFullSearch() const { return states || !whole.actions.empty(); }
   std::string Summary() const;
 
   Claim whole;
-  // Unless the whole has a verdict, a property that is not among these must hold.
+  // Unless the whole check has an expected verdict, each property that is not among these must
+  // hold.
   std::vector<Claim> properties;
   std::optional<std::uint64_t> states;
 };

@@ -46,7 +46,9 @@ bool PutReference(const Trace& trace, const Trace& earlier, ShownTraces which, P
   }
   const std::optional<std::string> cause = SharedCause(trace, earlier);
   if (!cause || which == ShownTraces::kAll) return false;
-  page.Paragraph(Words("The run has " + *cause + above + " --all-traces shows it."));
+  page.Paragraph(Words("The cause is the same" + above +
+                       " Its run is no simpler, and has the same " + *cause +
+                       "; --all-traces shows it."));
   return true;
 }
 
@@ -74,7 +76,7 @@ void PutSearch(const CheckResult& result, Page& page) {
   page.Hang(Label("Search"), Words(figures));
   for (const std::string& note : result.notes) page.Hang(Label("Note"), Words(note));
 
-  // The counts show that a pass is not empty. They say little about a violation.
+  // The counts of steps show that a pass really tried something. A violation needs no such proof.
   const bool all_violated =
       std::ranges::all_of(result.properties, [](const auto& p) { return p.trace.has_value(); });
   if (result.actions.empty() || (all_violated && !result.explored_everything)) return;

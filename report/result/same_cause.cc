@@ -42,8 +42,8 @@ std::optional<std::string> SharedCause(const Trace& a, const Trace& b) {
                           a.faults == b.faults &&
                           CaveatsWithoutNumbers(a) == CaveatsWithoutNumbers(b);
   if (!comparable) return std::nullopt;
-  if (!a.caveats.empty()) return "the same caveat";
-  if (a.faults > 0 && FaultsOf(a) == FaultsOf(b)) return "the same faults";
+  if (!a.caveats.empty()) return "caveat";
+  if (a.faults > 0 && FaultsOf(a) == FaultsOf(b)) return "faults";
   return std::nullopt;
 }
 

@@ -11,7 +11,7 @@ namespace replicheck::report {
 
 bool IsSameRun(const Trace& a, const Trace& b);
 
-// If two runs go wrong for one cause, what they share: "the same faults" or "the same caveat".
+// If two runs go wrong for one cause, what they share: "faults" or "caveat".
 std::optional<std::string> SharedCause(const Trace& a, const Trace& b);
 
 }  // namespace replicheck::report

@@ -132,7 +132,8 @@ class TracePicture {
     if (party.log && (whole || party.log != before.log)) {
       at.y += DrawLog(grid_, grid_.Row(number, lane), *party.log, at, row);
     }
-    // Next to logs, facts would crowd the picture, and the words tell of them.
+    // If there are logs, facts are left out: they would crowd the picture, and the step's text has
+    // them.
     if (!grid_.columns().empty() && (party.log || !whole || number == 0)) return at.y - top;
     for (const Fact& fact : party.facts) {
       if (!whole && !HasChanged(fact, before)) continue;

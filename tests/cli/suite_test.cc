@@ -39,6 +39,22 @@ TEST_F(SuiteGate, TheExamplePasses) {
   EXPECT_THAT(run.out, HasSubstr("6 checks: 6 as expected."));
 }
 
+TEST_F(SuiteGate, ChecksThatFindOneRunCanShareItsPage) {
+  const std::string checks =
+      "- {name: a, expect: violated}\n- {name: b, kills: 2, expect: violated}\n"
+      "- {name: c, kills: 0, leader-moves: 1, expect: violated}";
+  ASSERT_EQ(Run(checks, "--traces t").exit_code, 0);
+  ASSERT_EQ(Run(checks + "\n- {name: d, writes: 2, property: acked-durability, expect: violated}",
+                "--traces t --markdown s.md --share-pages")
+                .exit_code,
+            0);
+  EXPECT_EQ(scratch_.Shell("ls t/*--acked-durability.md").out,
+            "t/a--acked-durability.md\nt/c--acked-durability.md\n");
+  EXPECT_THAT(scratch_.Read("t/a--acked-durability.md"), HasSubstr("this run\n\n- b\n- d\n"));
+  EXPECT_THAT(scratch_.Read("s.md"), Not(HasSubstr("b--acked")));
+  EXPECT_THAT(Run(checks, "--share-pages").err, HasSubstr("--share-pages needs --traces"));
+}
+
 TEST_F(SuiteGate, PassesOnlyWhatIsExpected) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"violated", ""},

@@ -54,6 +54,32 @@ TEST(CheckText, OneRunIsPrintedOnceWithEachConclusion) {
                           HasSubstr("bob asks"), HasSubstr("FAIL. a, b and c are violated.")));
 }
 
+TEST(CheckText, OfRunsWithOneCauseOnlyTheSimplestIsShown) {
+  const auto shows_longer = [](const Trace& shorter, Trace longer, ShownTraces which) {
+    longer.steps.push_back(longer.steps.back());
+    longer.steps.back().text = "a further step";
+    const std::string text =
+        CheckText(ResultWith({{.name = "a", .verdict = Verdict::kViolated, .trace = longer},
+                              {.name = "b", .verdict = Verdict::kViolated, .trace = shorter}}),
+                  {}, which);
+    EXPECT_THAT(text, HasSubstr("broker 1 is killed"));
+    const bool shown = text.find("a further step") != std::string::npos;
+    EXPECT_NE(shown, text.find("--all-traces") != std::string::npos);
+    return shown;
+  };
+  constexpr ShownTraces kFew = ShownTraces::kOneForEachCause;
+  const Trace with_caveat = LossTrace();
+  Trace plain = LossTrace();
+  plain.caveats.clear();
+  Trace other_fault = plain;
+  std::ranges::find_if(other_fault.steps, &Step::fault)->action = "another-fault";
+  EXPECT_FALSE(shows_longer(with_caveat, with_caveat, kFew));
+  EXPECT_FALSE(shows_longer(plain, plain, kFew));
+  EXPECT_TRUE(shows_longer(plain, plain, ShownTraces::kAll));
+  EXPECT_TRUE(shows_longer(plain, with_caveat, kFew));
+  EXPECT_TRUE(shows_longer(plain, other_fault, kFew));
+}
+
 TEST(CheckText, AGoalThatCannotBeReachedFails) {
   EXPECT_THAT(
       CheckText(ResultWith({{.name = "g", .is_goal = true, .verdict = Verdict::kViolated}})),

@@ -30,6 +30,15 @@ TEST(TraceText, TellsTheStoryWithoutColour) {
   EXPECT_THAT(TraceText(LossTrace(), {.colour = true}), HasSubstr("\x1b[1;31m+[13:m2]\x1b[0m"));
 }
 
+TEST(TraceText, TheLegendSpellsOutJustTheTermsInUse) {
+  const std::string text = TraceText(LossTrace());
+  for (const char* term : {"LEO +log end offset", "HW +high watermark", "ISR +in-sync replicas"}) {
+    EXPECT_THAT(text, ContainsRegex(term));
+  }
+  EXPECT_THAT(text, Not(HasSubstr("ELR")));
+  EXPECT_THAT(TraceText(LassoTrace()), Not(HasSubstr("watermark")));
+}
+
 TEST(TraceText, FiveLogsStandSideBySide) {
   EXPECT_THAT(TraceText(LossTrace(5, 8)), ContainsRegex("broker 1:[^\n]*broker 5:"));
 }

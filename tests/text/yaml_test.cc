@@ -6,6 +6,7 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "tests/support/process.h"
 
 namespace replicheck {
 namespace {
@@ -68,6 +69,16 @@ TEST(Yaml, NamesWhatPastingLeavesAsTheCause) {
   EXPECT_THAT(YamlError("a:\n\tb: 1\n"), HasSubstr("tabs"));
   EXPECT_THAT(YamlError("a:\u00A01\nb: 2\n"), HasSubstr("no-break"));
   EXPECT_THAT(YamlError("```yaml\na: 1\n```\n"), HasSubstr("remove the ```"));
+}
+
+TEST(Yaml, ReadsUtf16WithoutAByteOrderMarkButNoOtherNulBytes) {
+  using std::string_literals::operator""s;
+  const testing::Scratch scratch;
+  for (const std::string& bytes : {"a\0:\0 \0\x16\x04\n\0"s, "\0a\0:\0 \x04\x16\0\n"s}) {
+    EXPECT_EQ(ReadYaml(scratch.Write("f", bytes)).value()["a"].text, "Ж");
+  }
+  EXPECT_THAT(ReadYaml(scratch.Write("f", "a: 1\nb: 2\0\0\0\0"s)).status().message(),
+              HasSubstr("NUL bytes"));
 }
 
 TEST(Yaml, RefusesWhatIsOverALimit) {

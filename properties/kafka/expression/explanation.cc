@@ -86,7 +86,8 @@ class Explainer {
     }
   }
 
-  // The members for which the body has the quantifier's own value are the ones that gave it that.
+  // A false `forall` is explained by the members for which its body is false, and a true `exists`
+  // by those for which it is true.
   void WhyQuantifier(const Node& node, Value value) {
     const Node& set = node.parts[0];
     const Ids ids = IdsOf(evaluator_.Evaluate(set));

@@ -18,7 +18,7 @@ enum class Op : std::uint8_t {
   kWord,  // Its parts are the owner and the index, if it has them.
   kIsNone,
   kIsSome,
-  // These have a value whenever the parts that have one decide it.
+  // These can have a value even if a part has none: `false and x` is false whatever x is.
   kAnd,
   kOr,
   kImplies,
