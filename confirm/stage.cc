@@ -151,8 +151,8 @@ absl::Status Stage::Stop(const ScriptStep& step) {
   RETURN_IF_ERROR(fetches_.KeepLastRequest(step.before, id));
   cluster_.Kill(id);
   const Disk& disk = cluster_.broker(id).disk;
-  if (step.action.kind == Kind::kKill) return absl::OkStatus();
   if (step.action.kind == Kind::kDiskWipe) return disk.Format(id);
+  if (step.action.kind != Kind::kPowerLoss) return absl::OkStatus();
   return disk.CutLog(script_.config.RealOffset(step.action.number));
 }
 

@@ -10,14 +10,14 @@
 
 namespace replicheck {
 
-absl::StatusOr<DecodedText> DecodeText(const std::string& bytes) {
+absl::StatusOr<DecodedText> DecodeText(const std::string& bytes, const char* charset_without_bom) {
   const auto size = static_cast<std::int32_t>(bytes.size());
   std::int32_t bom_size = 0;
   UErrorCode error = U_ZERO_ERROR;
   const char* const charset = ucnv_detectUnicodeSignature(bytes.data(), size, &bom_size, &error);
   DecodedText decoded{.bom_charset = charset == nullptr ? "" : charset};
   icu::UnicodeString(bytes.data() + bom_size, size - bom_size,
-                     charset == nullptr ? "UTF-8" : charset)
+                     charset == nullptr ? charset_without_bom : charset)
       .toUTF8String(decoded.text);
   if (absl::StrContains(decoded.text, '\0')) {
     return BadInput("it holds NUL bytes, so it is not text; if it is UTF-16, save it as UTF-8 or ",

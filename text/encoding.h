@@ -14,9 +14,9 @@ struct DecodedText {
   std::string bom_charset;  // What its byte order mark names, such as "UTF-16LE"; or empty.
 };
 
-// A byte order mark names the encoding, and without one it is UTF-8. Bytes that do not fit the
-// encoding become U+FFFD.
-absl::StatusOr<DecodedText> DecodeText(const std::string& bytes);
+// A byte order mark names the encoding. Bytes that do not fit the encoding become U+FFFD.
+absl::StatusOr<DecodedText> DecodeText(const std::string& bytes,
+                                       const char* charset_without_bom = "UTF-8");
 
 // The code point at `at`, or a negative number for bytes that are not UTF-8. It moves `at` past
 // them.

@@ -179,17 +179,9 @@ class YamlTreeBuilder : public YAML::EventHandler {
   int document_start_ = -1;
 };
 
-// yaml-cpp takes some control characters for the end of the file, and would drop the rest.
-void RefuseControlCharacters(const std::string& text) {
-  const auto control = std::ranges::find_if(
-      text, [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t' && c != '\r'; });
-  if (control == text.end()) return;
-  throw YamlRefusal{1 + static_cast<int>(std::count(text.begin(), control, '\n')),
-                    "not valid YAML: a control character"};
-}
-
-// yaml-cpp holds all that is between brackets in memory before our limits can act on any of it.
-void RefuseHugeBrackets(const std::string& text) {
+// yaml-cpp takes some control characters for the end of the file, and holds all that is between
+// brackets in memory before we hear of any of it.
+void ScreenYaml(const std::string& text) {
   constexpr int kMostOpenBrackets = 10'000;  // Generous, since those in strings count too.
   int line = 1;
   int brackets = 0;
@@ -203,6 +195,8 @@ void RefuseHugeBrackets(const std::string& text) {
       if (++commas > kMaxYamlValues) throw YamlRefusal{line, TooManyValues()};
     } else if (c == ']' || c == '}') {
       brackets = std::max(0, brackets - 1);
+    } else if (static_cast<unsigned char>(c) < ' ' && c != '\t' && c != '\r') {
+      throw YamlRefusal{line, "not valid YAML: a control character"};
     }
   }
 }
@@ -213,48 +207,11 @@ std::string WithoutExcerpt(const std::string& message) {
   return message.substr(0, message.find(':'));
 }
 
-std::vector<YamlNode> BuildDocuments(const std::string& bytes, DuplicateKeys duplicates) {
-  RefuseHugeBrackets(bytes);
-  std::istringstream stream(bytes);
-  YAML::Parser parser(stream);
-  YamlTreeBuilder builder(duplicates);
-  while (parser.HandleNextDocument(builder)) {
-  }
-  return builder.TakeDocuments();
-}
-
-// Turns what `build` throws into an error with the file, the line and the likely cause.
-template <class Build>
-absl::StatusOr<std::vector<YamlNode>> RefusingBadYaml(const std::string& text,
-                                                      const std::string& file, Build build) {
-  YamlRefusal refusal;
-  try {
-    return build();
-  } catch (const YamlRefusal& thrown) {
-    refusal = thrown;
-  } catch (const YAML::Exception& error) {
-    refusal = {error.mark.line + 1, "not valid YAML: " + WithoutExcerpt(error.msg)};
-    if (text.starts_with('\t') || text.find("\n\t") != std::string::npos) {
-      refusal.reason += "; YAML is indented with spaces, and this file has tabs";
-    } else if (text.find("\u00A0") != std::string::npos) {
-      refusal.reason += "; this file has no-break spaces, as text copied from a web page does";
-    } else if (text.starts_with("```")) {
-      refusal.reason += "; remove the ``` lines around it";
-    } else if (text.find('\0') != std::string::npos) {
-      refusal.reason += "; this file has NUL bytes, so it may be damaged or no text at all";
-    }
-  }
-  const int lines = std::count(text.begin(), text.end(), '\n') + (text.ends_with('\n') ? 0 : 1);
-  return BadInput(Printable(file), ":", std::clamp(refusal.line, 1, lines), ": ", refusal.reason);
-}
-
-absl::StatusOr<YamlNode> OnlyDocument(std::vector<YamlNode> documents, const std::string& file) {
-  std::erase_if(documents, [](const YamlNode& document) { return document.IsNull(); });
-  if (documents.size() > 1) {
-    return BadInput(Printable(file), ":", documents[1].line,
-                    ": a second YAML document; this file takes only one");
-  }
-  return documents.empty() ? YamlNode() : std::move(documents[0]);
+// The YAML standard (1.2, section 5.2) allows UTF-16 without a byte order mark, and tells it by a
+// NUL in the first character. yaml-cpp would read such bytes itself, but ScreenYaml needs the
+// text: without it a damaged file can lose its end in silence.
+const char* CharsetWithoutBom(const std::string& bytes) {
+  return bytes.find('\0') == 0 ? "UTF-16BE" : bytes.find('\0') == 1 ? "UTF-16LE" : "UTF-8";
 }
 
 }  // namespace
@@ -278,27 +235,47 @@ absl::StatusOr<std::vector<YamlNode>> ParseYamlDocuments(const std::string& text
   if (text.size() > kMaxYamlBytes) {
     return BadInput(Printable(file), ": larger than the limit for YAML, ", ByteSize(kMaxYamlBytes));
   }
-  return RefusingBadYaml(text, file, [&] {
-    RefuseControlCharacters(text);
+  YamlRefusal refusal;
+  try {
+    ScreenYaml(text);
     // Without a last line that has no end, yaml-cpp lets an open quote swallow the rest in silence.
-    return BuildDocuments(text + (text.ends_with('\n') ? "#" : "\n#"), duplicates);
-  });
+    std::istringstream stream(text + (text.ends_with('\n') ? "#" : "\n#"));
+    YAML::Parser parser(stream);
+    YamlTreeBuilder builder(duplicates);
+    while (parser.HandleNextDocument(builder)) {
+    }
+    return builder.TakeDocuments();
+  } catch (const YamlRefusal& thrown) {
+    refusal = thrown;
+  } catch (const YAML::Exception& error) {
+    refusal = {error.mark.line + 1, "not valid YAML: " + WithoutExcerpt(error.msg)};
+    if (text.starts_with('\t') || text.find("\n\t") != std::string::npos) {
+      refusal.reason += "; YAML is indented with spaces, and this file has tabs";
+    } else if (text.find("\u00A0") != std::string::npos) {
+      refusal.reason += "; this file has no-break spaces, as text copied from a web page does";
+    } else if (text.starts_with("```")) {
+      refusal.reason += "; remove the ``` lines around it";
+    }
+  }
+  const int lines = std::count(text.begin(), text.end(), '\n') + (text.ends_with('\n') ? 0 : 1);
+  return BadInput(Printable(file), ":", std::clamp(refusal.line, 1, lines), ": ", refusal.reason);
 }
 
 absl::StatusOr<YamlNode> ParseYaml(const std::string& text, const std::string& file) {
   ASSIGN_OR_RETURN(std::vector<YamlNode> documents, ParseYamlDocuments(text, file));
-  return OnlyDocument(std::move(documents), file);
+  std::erase_if(documents, [](const YamlNode& document) { return document.IsNull(); });
+  if (documents.size() > 1) {
+    return BadInput(Printable(file), ":", documents[1].line,
+                    ": a second YAML document; this file takes only one");
+  }
+  return documents.empty() ? YamlNode() : std::move(documents[0]);
 }
 
 absl::StatusOr<YamlNode> ReadYaml(const std::string& path) {
   ASSIGN_OR_RETURN(const std::string bytes, ReadBytes(path, kMaxYamlBytes));
-  if (const absl::StatusOr<DecodedText> decoded = DecodeText(bytes); decoded.ok()) {
-    return ParseYaml(decoded->text, path);
-  }
-  // YAML also allows UTF-16 without a byte order mark, and yaml-cpp reads that from the bytes.
-  const auto build = [&] { return BuildDocuments(bytes, DuplicateKeys::kRefuse); };
-  ASSIGN_OR_RETURN(std::vector<YamlNode> documents, RefusingBadYaml(bytes, path, build));
-  return OnlyDocument(std::move(documents), path);
+  const absl::StatusOr<DecodedText> decoded = DecodeText(bytes, CharsetWithoutBom(bytes));
+  if (!decoded.ok()) return BadInput("cannot read ", path, ": ", decoded.status().message());
+  return ParseYaml(decoded->text, path);
 }
 
 }  // namespace replicheck

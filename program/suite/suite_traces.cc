@@ -78,10 +78,11 @@ absl::Status TraceFolder::Write(const SuiteResult& suite, GatedCheck& check) {
         shared_pages_, [&](const WrittenPage& page) { return TellsSameStory(page.trace, trace); });
     if (shared != shared_pages_.end()) {
       RemoveFiles(std::exchange(name, shared->name));
-      shared->origin.other_checks.push_back(check.name);
+      shared->origin.other_checks.emplace_back(check.name, trace.settings);
       RETURN_IF_ERROR(WritePage(*shared));
       continue;
     }
+    if (files_ == Files::kOnePageForEachRun) RemoveFiles(name);
     WrittenPage page{name, trace, {program_, check.name, suite.entries[check.entry].description}};
     if (files_ == Files::kTracesAndPages) {
       page.origin.saved_as = name + ".json";

@@ -19,6 +19,7 @@ std::string HowItLeft(const KafkaRun& run, RecordId record, BrokerId id) {
   const Kind kind = run.actions[step - 1].kind;
   return StrCat(kind == Kind::kPowerLoss  ? "lost %s with the power"
                 : kind == Kind::kDiskWipe ? "lost %s with its disk"
+                : InfoOf(kind).fault      ? "lost %s in the fault"
                                           : "cut %s from its log",
                 " at step ", step);
 }

@@ -1,5 +1,7 @@
 #include "report/trace/trace_markdown.h"
 
+#include <algorithm>
+
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "report/format/markdown.h"
@@ -21,6 +23,20 @@ std::string FindingCommand(const Trace& trace, const std::string& program) {
     lines.back() += " " + option;
   }
   return absl::StrJoin(lines, " \\\n") + "\n";
+}
+
+// ": --acks 1, no --kills".
+std::string Differences(const std::vector<Setting>& first, const std::vector<Setting>& other) {
+  std::vector<std::string> parts;
+  for (const Setting& setting : other) {
+    if (std::ranges::count(first, setting) == 0) parts.push_back(SettingText(setting));
+  }
+  for (const Setting& setting : first) {
+    if (std::ranges::count(other, setting.name, &Setting::name) == 0) {
+      parts.push_back("no --" + setting.name);
+    }
+  }
+  return parts.empty() ? "" : ": " + absl::StrJoin(parts, ", ");
 }
 
 std::string TracePageMarkdown(const Trace& trace, const TraceOrigin& origin) {
@@ -62,9 +78,12 @@ std::string TracePageMarkdown(const Trace& trace, const TraceOrigin& origin) {
   }
   if (!origin.other_checks.empty()) {
     heading("Other checks with this run");
+    paragraph("Each has the settings of the command above, apart from those given here.");
     std::string& list = blocks.emplace_back();
-    for (const std::string& check : origin.other_checks)
-      list += "- " + EscapeMarkdown(check) + "\n";
+    for (const auto& [check, settings] : origin.other_checks) {
+      absl::StrAppend(&list, "- ", EscapeMarkdown(check + Differences(trace.settings, settings)),
+                      "\n");
+    }
   }
   return absl::StrJoin(blocks, "\n");
 }

@@ -48,9 +48,10 @@ TEST_F(SuiteGate, ChecksThatFindOneRunCanShareItsPage) {
                 "--traces t --markdown s.md --share-pages")
                 .exit_code,
             0);
-  EXPECT_EQ(scratch_.Shell("ls t/*--acked-durability.md").out,
+  EXPECT_EQ(scratch_.Shell("ls t/*--acked-durability.*").out,
             "t/a--acked-durability.md\nt/c--acked-durability.md\n");
-  EXPECT_THAT(scratch_.Read("t/a--acked-durability.md"), HasSubstr("this run\n\n- b\n- d\n"));
+  EXPECT_THAT(scratch_.Read("t/a--acked-durability.md"),
+              HasSubstr("\n- b: --kills 2\n- d: --writes 2\n"));
   EXPECT_THAT(scratch_.Read("s.md"), Not(HasSubstr("b--acked")));
   EXPECT_THAT(Run(checks, "--share-pages").err, HasSubstr("--share-pages needs --traces"));
 }

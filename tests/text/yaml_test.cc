@@ -77,7 +77,9 @@ TEST(Yaml, ReadsUtf16WithoutAByteOrderMarkButNoOtherNulBytes) {
   for (const std::string& bytes : {"a\0:\0 \0\x16\x04\n\0"s, "\0a\0:\0 \x04\x16\0\n"s}) {
     EXPECT_EQ(ReadYaml(scratch.Write("f", bytes)).value()["a"].text, "Ж");
   }
-  EXPECT_THAT(ReadYaml(scratch.Write("f", "a: 1\nb: 2\0\0\0\0"s)).status().message(),
+  EXPECT_THAT(ReadYaml(scratch.Write("f", "a\0:\0 \0'\0\n\0b\0\n\0"s)).status().message(),
+              HasSubstr("a quote is never closed"));
+  EXPECT_THAT(ReadYaml(scratch.Write("f", "a: 1\n# cut\0\0\0\0"s)).status().message(),
               HasSubstr("NUL bytes"));
 }
 

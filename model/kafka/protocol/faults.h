@@ -21,7 +21,8 @@ struct FaultInfo {
   const char* option;
   const char* noun;
   const char* help;
-  int harshness;  // The more data it can destroy, the higher. Reports list the harshest first.
+  int harshness;  // The more data it can destroy, the higher. An audit tries the harshest first.
+  // An audit counts such a fault as a disk wipe where the storage is ephemeral.
   bool stops_process = false;
   // Whether --faults N allows it without its own option. Users' scripts rely on what --faults
   // means, so this stays false for every new kind.

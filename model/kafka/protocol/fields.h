@@ -1,5 +1,5 @@
 // Every field of the state, listed once. Whatever has to treat all fields, or all of one type, is
-// a visitor of this list, so a new field needs one line here and nothing else.
+// a visitor of this list, so a new field needs one line here, and no change to a visitor.
 //
 // A visitor has three members:
 //

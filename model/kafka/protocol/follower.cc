@@ -76,8 +76,8 @@ void HandleOutOfRange(const Config& config, State& state, BrokerId id) {
   }
 }
 
-// The last step must be a fetch that the leader has served and whose answer is lost. This adds a
-// copy of it, in which the answer has another fate, and returns the state for the caller to change.
+// AddFetches first adds the fetch with its answer lost. This copies that step for an answer that
+// arrives or is delayed, and returns the state for the caller to change.
 State& AddAnswered(KafkaSteps& steps, Outcome outcome, int records = 0) {
   auto& [next, action] = steps.InsertBeforeLast();
   action.outcome = outcome;

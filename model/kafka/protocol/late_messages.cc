@@ -93,7 +93,8 @@ void ClearLate(Broker& broker) {
 
 void LeaveLateMessageOnStop(const Config& config, State& state, BrokerId id) {
   Broker& broker = state.broker(id);
-  // Connections to the process end with it, and so do the messages that are meant for it.
+  // A stop ends the answers on their way to this broker, the fetches sent to it, and its own fetch
+  // answers. An answer about an epoch that it has already sent survives.
   if (broker.late == Late::kEpochAnswer || broker.late == Late::kFetchAnswer) ClearLate(broker);
   for (const BrokerId other : config.brokers()) {
     Broker& peer = state.broker(other);

@@ -9,7 +9,7 @@ namespace replicheck::kafka {
 struct FetchRequest {
   BrokerId follower;
   Offset offset;
-  MaybeEpoch last_epoch;  // Of the follower's last record, from Kafka 2.8 on.
+  MaybeEpoch last_epoch;  // The latest in the follower's cache, from Kafka 2.8 on.
   bool from_replaced_process = false;
 };
 

@@ -23,8 +23,9 @@ struct Limits {
 // search then ends with an internal error.
 inline Limits LimitsWithin(const Config& config, int faults) {
   const bool resends = config.clients.retrying_producer;
-  // One fault can start a new epoch when its broker is given up on, when a late request has put the
-  // broker back, and when it returns. Each follower that exits over it adds more.
+  // One fault can start four epochs: its broker is given up on, is given up on again after a late
+  // request has put it back, registers, and is elected. The two expansions of the ISR on the way
+  // make that six versions. Each follower that exits over the fault adds an epoch and two versions.
   const int halts = config.rules.halt_on_truncation ? config.replicas : 0;
   const int old_versions = std::min((6 + 2 * halts) * faults, kMaxBacklog);
   return {.faults = faults,

@@ -69,8 +69,8 @@ void Publish(const Config& config, State& state, const Controller& old) {
   state.requested_restarted = false;
 }
 
-// A leader hears at once of the brokers that come and go, but only up to the first version that it
-// has not read.
+// A leader knows of every fencing at once, but of an unfencing only once it has read all versions
+// that were made before it.
 bool KnownAlive(const State& state, const Broker& leader, BrokerId broker) {
   BrokerSet unknown = state.controller.fenced;
   if (leader.unread_versions > 0) unknown = unknown | state.controller.unfenced_since;

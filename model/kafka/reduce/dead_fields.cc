@@ -66,7 +66,7 @@ void ClearDeadRecordEpochs(const Config& config, const Observed& observed, State
 }
 
 // The brokers that the leader cannot propose for the ISR before it reads another version: those
-// that are in its ISR and will stay there.
+// that are in its ISR and will stay there, or all if it has not yet taken up the epoch.
 BrokerSet NeverProposedBeforeNextVersion(const State& state, BrokerId id) {
   if (id != state.acting_leader()) return {0xFF};
   const Broker& leader = state.broker(id);

@@ -24,5 +24,27 @@ TEST(Settings, WhatIsWrittenReadsBackAsTheSameConfig) {
   }
 }
 
+// A setting that is in effect but not listed would be missing from traces, and would be no feature.
+TEST(Settings, EveryValueThatChangesTheConfigIsListed) {
+  const auto listed = [](Config config) {
+    config.clients = {true, true, true, true};
+    return SettingsOf(config);
+  };
+  const Config usual = ConfigOf("");
+  for (const OptionSpec& spec : ConfigOptions()) {
+    int changes = 0;
+    for (const char* value : {"0", "1", "3", "on", "off", "3.9", "elr=off", "zookeeper"}) {
+      const char* release = spec.name == "metadata" ? "--kafka-version 3.9 " : "";
+      const auto config =
+          ReadConfig(testing::OptionsOfWords(absl::StrCat(release, "--", spec.name, " ", value)));
+      if (!config.ok() || *config == usual) continue;
+      ++changes;
+      EXPECT_TRUE(ReadConfig(OptionsOf(listed(*config), "")).value() == *config)
+          << spec.name << " " << value;
+    }
+    EXPECT_GT(changes, 0) << "add a value of --" << spec.name << " to this test";
+  }
+}
+
 }  // namespace
 }  // namespace replicheck::kafka

@@ -117,6 +117,12 @@ TEST(Steps, CostOnlyTheFaultOfTheirRow) {
     PerFault<std::uint8_t> expected = before.faults_by_kind;
     if (fault && model.config().has_own_limit(*fault)) expected[*fault] += cost;
     EXPECT_EQ(after.faults_by_kind, expected) << InfoOf(action.kind).name;
+    for (const FaultInfo& info : kFaults) {
+      if (!is_fault || info.fault != fault) continue;
+      const bool stops =
+          before.broker(action.broker).running() && !after.broker(action.broker).running();
+      EXPECT_EQ(info.stops_process, stops) << info.noun;
+    }
     // Liveness must never count on a fault.
     EXPECT_FALSE(is_fault && KafkaModel::FairnessOf(action).strength != Fairness::kNone);
   });
