@@ -69,15 +69,24 @@ class Schedule {
     group.margin = has_margin ? std::optional(Margin{}) : std::nullopt;
   }
 
-  Answer AskWithRaces(const Group& group, const Demand& demand) {
-    return prover_.Ask(CasesOf(group.subject, {true, options_.rules.overrides}), demand);
+  Answer AskWithRaces(const Group& group, const Demand& demand, const kafka::Races& but = {}) {
+    RuleChoices choices{true, options_.rules.overrides};
+    for (const kafka::RuleInfo* race : but) choices.overrides[race->name] = false;
+    return prover_.Ask(CasesOf(group.subject, choices), demand);
   }
 
   void WarnOfRaces(Group& group) {
     if (!options_.warn_of_races || group.judgement.standing != Standing::kSurvives) return;
     Answer answer = AskWithRaces(group, group.demand);
-    group.races_unsettled = !answer.settled();
-    if (answer.loss) group.race = std::move(answer.loss);
+    if (answer.loss) group.race = answer.loss;
+    // Each loss names races to switch off, until what is left loses nothing.
+    kafka::Races found;
+    while (answer.loss && !answer.loss->races.empty()) {
+      found.merge(answer.loss->races);
+      answer = AskWithRaces(group, group.demand, found);
+    }
+    group.races_within_demand = found;
+    group.races_unsettled = !answer.survives;
   }
 
   void WarnOfRacesInMargin(Group& group) {

@@ -41,7 +41,9 @@ struct Group {
   Cures cures;
   // A loss within the demand or the margin that needs a suspected race.
   std::optional<Loss> race;
-  bool races_unsettled = false;  // Within the demand.
+  // Without these it survives its demand, even with the other races on.
+  kafka::Races races_within_demand;
+  bool races_unsettled = false;  // There may be more of those.
 };
 
 struct AuditedTopic {

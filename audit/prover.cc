@@ -30,7 +30,7 @@ auto Complexity(const Loss& loss) {
 
 Trace Loss::ToTrace() const {
   Trace trace = *run;
-  trace.settings = kafka::SettingsOf(in.Within(Demand::UpTo(mix), writes));
+  trace.settings = kafka::TraceSettingsOf(in.Within(Demand::UpTo(mix), writes));
   trace.settings.push_back({"property", kProperty});
   return trace;
 }
@@ -105,9 +105,14 @@ absl::Status Prover::Search(const Query& query, int writes) {
   SearchOptions search = search_;
   if (search.deadline && *search.deadline - start > patience_) search.deadline = start + patience_;
   Mix mix;
+  kafka::Races races;
+  const auto note_run = [&](const kafka::KafkaRun& run, const kafka::Races& needed) {
+    mix = FaultsIn(run);
+    races = needed;
+  };
   const Plan plan = kafka::PlanOfCheck({.config = query.in->Within(query.demand, writes),
                                         .asked = {kafka::AckedDurability()},
-                                        .on_run = [&](const auto& run) { mix = FaultsIn(run); }});
+                                        .on_run = note_run});
   ASSIGN_OR_RETURN(CheckResult result, RunCheck(plan, search));
   ++searches_;
 
@@ -118,7 +123,7 @@ absl::Status Prover::Search(const Query& query, int writes) {
   }
   if (found.trace) {
     known.losses.push_back(
-        {*query.in, mix, writes, std::make_shared<const Trace>(*std::move(found.trace))});
+        {*query.in, mix, writes, std::make_shared<const Trace>(*std::move(found.trace)), races});
   } else if (found.verdict != Verdict::kHolds) {
     stopped_by_ = result.stopped_by;
     const bool timed_out = search.ReasonToStop() == StopReason::kTime;

@@ -12,6 +12,7 @@
 #include "audit/cases.h"
 #include "audit/demand.h"
 #include "checker/search.h"
+#include "properties/kafka/caveats.h"
 
 namespace replicheck::audit {
 
@@ -28,6 +29,7 @@ struct Loss {
   Mix mix{};
   int writes = 0;
   std::shared_ptr<const Trace> run;  // Perhaps found in another case with the same key.
+  kafka::Races races;                // Those that the run needs.
 };
 
 enum class Effort {

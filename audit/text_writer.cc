@@ -242,8 +242,12 @@ Line ResultLine(const Report& report) {
                       : code == ExitCode::kViolation ? Phrase{"FAIL.", Tone::kBad}
                       : code == ExitCode::kBadInput  ? Phrase{"UNDECIDED.", Tone::kWarning}
                                                      : Phrase{"INCOMPLETE.", Tone::kWarning};
+  kafka::Races races;
+  for (const Group& group : report.groups)
+    races.insert(group.races_within_demand.begin(), group.races_within_demand.end());
   return Line{word} +
-         Words(StrCat("Of ", Counted(report.topics.size(), "topic"), ", ", Listed(parts), "."));
+         Words(StrCat("Of ", Counted(report.topics.size(), "topic"), ", ", Listed(parts), ".")) +
+         Words(races.empty() ? "" : "That is apart from " + kafka::RacesText(races) + ".");
 }
 
 }  // namespace

@@ -123,7 +123,11 @@ std::string VerdictText(const Group& group) {
     return StrCat(LossText(group, *judgement.loss), ", but has to survive ",
                   is_whole_demand ? "that" : demand);
   }
-  if (judgement.standing == Standing::kSurvives) return "survives " + demand;
+  if (judgement.standing == Standing::kSurvives) {
+    if (group.races_within_demand.empty()) return "survives " + demand;
+    return StrCat("survives ", demand, " apart from ", kafka::RacesText(group.races_within_demand),
+                  group.races_unsettled ? ", and perhaps other races" : "");
+  }
   if (judgement.standing == Standing::kNoWrites) return "accepts no write: " + judgement.reason;
   return StrCat("is not known to survive ", demand, ": ", judgement.reason);
 }

@@ -38,7 +38,16 @@ struct Plan {
   std::vector<std::unique_ptr<Task>> tasks;
   std::vector<std::string> warnings;
   std::vector<std::string> notes;
+
+  // Optional, and for after the search. If every violation needed something that the model only
+  // suspects, this gives the same check without that, and its `left_out` says what is gone.
+  std::function<std::unique_ptr<Plan>()> without_suspects;
+  std::string left_out;
 };
+
+// A model that can still behave as its earlier revisions did has an option of this name, and names
+// it in each trace. A trace without it is from revision 1.
+inline constexpr const char* kRevisionOption = "model-revision";
 
 // A model as a program offers it: its options, and how they become a plan.
 struct ModelFamily {

@@ -137,7 +137,7 @@ absl::Status Cluster::Expect(const std::string& what,
 
 void Cluster::Kill(int id) {
   broker(id).process.reset();
-  broker(id).serving = false;
+  broker(id).serving = broker(id).unregistered = false;
 }
 
 absl::Status Cluster::ShutDown(int id) {
@@ -150,9 +150,24 @@ absl::Status Cluster::ShutDown(int id) {
 }
 
 absl::Status Cluster::StartBrokers(const std::vector<int>& ids) {
+  for (const int id : ids) RETURN_IF_ERROR(StartUnregistered(id));
+  return Register(ids);
+}
+
+absl::Status Cluster::StartUnregistered(int id) {
+  Node& node = broker(id);
+  node.controller_link->ExpectNewProcess();
+  node.controller_link->registration().Close();
+  node.unregistered = true;
+  return Launch(node, {"kafka.Kafka", FileOf(node, ".properties")});
+}
+
+absl::Status Cluster::Register(const std::vector<int>& ids) {
+  // The controller refuses a registration for as long as the earlier process's session lasts.
   for (const int id : ids) {
-    broker(id).controller_link->ExpectNewProcess();
-    RETURN_IF_ERROR(Launch(broker(id), {"kafka.Kafka", FileOf(broker(id), ".properties")}));
+    RETURN_IF_ERROR(Fence(id));
+    broker(id).controller_link->registration().Open();
+    broker(id).unregistered = false;
   }
   for (const int id : ids) {
     // A new broker needs answers to its metadata fetches to find the controller, so it gets empty
@@ -191,7 +206,8 @@ absl::Status Cluster::AnswerMetadataFetch(int id, std::int64_t end) {
   const std::optional<Request> request = mailbox.Peek();
   if (!request) return absl::OkStatus();
   ASSIGN_OR_RETURN(const FetchRequest fetch, ParseFetchRequest(request->frame()));
-  const bool found_controller = broker(id).controller_link->applied_metadata().has_value();
+  const bool found_controller =
+      broker(id).unregistered || broker(id).controller_link->applied_metadata().has_value();
   if (fetch.offset >= end && found_controller) return absl::OkStatus();
   absl::StatusOr<std::string> response = Exchange(controller_port(), request->frame());
   if (!response.ok()) return absl::OkStatus();  // The controller is still starting.
@@ -205,7 +221,13 @@ absl::Status Cluster::AnswerMetadataFetch(int id, std::int64_t end) {
 absl::Status Cluster::DeliverMetadata(int id, std::int64_t end) {
   return Await(absl::StrCat("broker ", id, " to apply metadata"), [&]() -> absl::StatusOr<bool> {
     RETURN_IF_ERROR(AnswerMetadataFetch(id, end));
-    return broker(id).controller_link->applied_metadata() >= end;
+    ControllerLink& link = *broker(id).controller_link;
+    if (!broker(id).unregistered) return link.applied_metadata() >= end;
+    // An unregistered broker sends no heartbeats, so only its next fetch shows how far it has got.
+    const std::optional<Request> next = link.metadata_fetch().Peek();
+    if (!next) return false;
+    ASSIGN_OR_RETURN(const FetchRequest fetch, ParseFetchRequest(next->frame()));
+    return fetch.offset >= end;
   });
 }
 

@@ -36,7 +36,9 @@ struct Node {
   ReservedPort replication_port;
   std::unique_ptr<ReplicationLink> replication_link;
   std::unique_ptr<ControllerLink> controller_link;
-  bool serving = false;  // A new process accepts no connection until it is first unfenced.
+  int disk_number = 0;        // How often it has been given a directory with a new id.
+  bool unregistered = false;  // It runs, and its registration is held.
+  bool serving = false;       // A new process accepts no connection until it is first unfenced.
 };
 
 class Cluster {
@@ -60,8 +62,12 @@ class Cluster {
   absl::Status ShutDown(int id);
   // These return when the controller has acted. A broker that has started is registered and fenced.
   absl::Status StartBrokers(const std::vector<int>& ids);
+  absl::Status Register(const std::vector<int>& ids);
   absl::Status Fence(int id);
   absl::Status Unfence(int id);
+
+  // Starts a broker, but holds its registration until Register.
+  absl::Status StartUnregistered(int id);
 
   // Returns when the broker has applied the metadata below `end`. It gets it all in one answer.
   absl::Status DeliverMetadata(int id, std::int64_t end);

@@ -57,7 +57,7 @@ absl::Status GatherEvidence(Stage& stage, const Script& script, Confirmation& re
 
 absl::Status PlayTrace(const Trace& trace, const ConfirmOptions& options, Confirmation& result) {
   ASSIGN_OR_RETURN(const Script script, ScriptOf(trace));
-  if (!options.force) RETURN_IF_ERROR(CheckRules(script.config, options.kafka.version));
+  if (!options.force) RETURN_IF_ERROR(CheckRules(script, options.kafka.version));
   RETURN_IF_ERROR(CheckSteps(script));
   RETURN_IF_ERROR(CheckClientsBuilt());
 

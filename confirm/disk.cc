@@ -45,15 +45,13 @@ std::int64_t Disk::ReadCheckpointedHw() const {
   return hw;
 }
 
-absl::Status Disk::Format(int broker) const {
+absl::Status Disk::Format(int broker, int disk_number) const {
   std::error_code error;
   std::filesystem::remove_all(folder_, error);
   if (!error) std::filesystem::create_directories(folder_, error);
   RETURN_IF_ERROR(DiskOutcome(folder_, error));
-  // The id stays the same after a wipe. A new one would make the controller reassign the replica's
-  // directory, which the model has no step for.
   const std::string directory =
-      absl::WebSafeBase64Escape(absl::StrFormat("disk of broker%2d", broker));
+      absl::WebSafeBase64Escape(absl::StrFormat("broker%2d disk%3d", broker, disk_number));
   return WriteWhole(folder_ + "/meta.properties",
                     absl::StrCat("version=1\ncluster.id=", kClusterId, "\nnode.id=", broker,
                                  "\ndirectory.id=", directory, "\n"));

@@ -26,8 +26,8 @@ class Disk {
 
   // The rest are for a broker that is not running.
 
-  // Leaves an empty disk, formatted for this broker.
-  absl::Status Format(int broker) const;
+  // Leaves an empty disk, formatted for this broker. The directory's id follows from both numbers.
+  absl::Status Format(int broker, int disk_number = 0) const;
   absl::Status CutLog(std::int64_t end_offset) const;
   absl::Status WriteCheckpointedHw(std::int64_t hw) const;
 

@@ -23,6 +23,25 @@ std::optional<Request> Mailbox::Take() {
   return request && request->awaited() ? request : std::nullopt;
 }
 
+void Gate::Handle(const Request& request) {
+  std::unique_lock lock(mutex_);
+  if (!open_) return held_.Put(request);
+  lock.unlock();
+  request.PassTo(port_);
+}
+
+void Gate::Close() {
+  const std::lock_guard lock(mutex_);
+  open_ = false;
+}
+
+void Gate::Open() {
+  std::unique_lock lock(mutex_);
+  open_ = true;
+  lock.unlock();
+  if (const std::optional<Request> request = held_.Take()) request->PassTo(port_);
+}
+
 absl::StatusOr<std::unique_ptr<ReplicationLink>> ReplicationLink::Open(int broker_port) {
   auto link = std::make_unique<ReplicationLink>();
   const auto handle = [self = link.get(), broker_port](const Request& request) {
@@ -59,6 +78,10 @@ void ControllerLink::Handle(const Request& request) {
     metadata_fetch_.Put(request);
   } else if (api == Api::kAlterPartition) {
     isr_proposal_.Put(request);
+  } else if (api == Api::kBrokerRegistration) {
+    registration_.Handle(request);
+  } else if (api == Api::kAssignReplicasToDirs) {
+    directory_assignment_.Handle(request);
   } else if (api != Api::kBrokerHeartbeat || NoteHeartbeat(request)) {
     request.PassTo(controller_port_);
   } else {
@@ -99,7 +122,6 @@ void ControllerLink::Admit(bool admitted) {
 }
 
 void ControllerLink::ExpectNewProcess() {
-  Admit(false);
   const std::lock_guard lock(mutex_);
   applied_.reset();
 }

@@ -29,6 +29,23 @@ class Mailbox {
   std::optional<Request> request_;
 };
 
+// Passes one kind of request on to the controller, or holds it while closed.
+class Gate {
+ public:
+  explicit Gate(int port) : port_(port) {}
+
+  void Handle(const Request& request);
+  void Close();
+  // Also passes on the request that it holds.
+  void Open();
+
+ private:
+  const int port_;
+  std::mutex mutex_;
+  bool open_ = true;
+  Mailbox held_;
+};
+
 // In front of one broker: holds its followers' fetches.
 class ReplicationLink {
  public:
@@ -52,12 +69,14 @@ class ControllerLink {
   int port() const { return proxy_->port(); }
   Mailbox& metadata_fetch() { return metadata_fetch_; }
   Mailbox& isr_proposal() { return isr_proposal_; }
+  Gate& registration() { return registration_; }
+  Gate& directory_assignment() { return directory_assignment_; }
 
   // While admitted, the broker's heartbeats pass, and the last is repeated if they cease: the
   // session ends when the trace says so, not when a timer does. Otherwise only those of a starting
   // broker pass, which ask to stay fenced.
   void Admit(bool admitted);
-  // Forgets what an earlier process sent.
+  // Forgets how far an earlier process had got. Its session goes on for as long as it is admitted.
   void ExpectNewProcess();
   // The end of the metadata that the broker says it has applied. Empty until it has registered.
   std::optional<std::int64_t> applied_metadata() const;
@@ -72,6 +91,8 @@ class ControllerLink {
   const int controller_port_;
   Mailbox metadata_fetch_;
   Mailbox isr_proposal_;
+  Gate registration_{controller_port_};
+  Gate directory_assignment_{controller_port_};
 
   mutable std::mutex mutex_;  // Guards the members from here to `repeated_`.
   bool admitted_ = false;

@@ -133,17 +133,6 @@ absl::StatusOr<IsrProposal> ParseIsrProposal(std::string frame) {
   return proposal;
 }
 
-std::string IsrProposal::Keeping(const std::vector<int>& members) const {
-  WireReader in = OpenRequest(frame).body;
-  SkipToMembers(in);
-  WireWriter out;
-  out.Bytes(std::string_view(frame).substr(0, in.position()));
-  out.Length(in.Length() + members.size());
-  // A leader names the broker epoch -1 for a member that it has not yet heard from.
-  for (const int member : members) out.Int32(member).Int64(-1).NoTags();
-  return out.Bytes(in.Bytes(in.left())).bytes();
-}
-
 std::string IsrProposal::NotAttempted() const {
   auto [version, correlation, in] = OpenRequest(frame);
   WireWriter out;

@@ -21,7 +21,9 @@ enum class Api {
   kElectLeaders = 43,
   kAlterPartitionReassignments = 45,
   kAlterPartition = 56,
+  kBrokerRegistration = 62,
   kBrokerHeartbeat = 63,
+  kAssignReplicasToDirs = 73,
 };
 
 inline constexpr int kOperationNotAttempted = 55;
@@ -65,8 +67,6 @@ struct IsrProposal {
   int partition_epoch = 0;
   std::string frame;
 
-  // The request that the leader would have made had it kept `members` too.
-  std::string Keeping(const std::vector<int>& members) const;
   // The answer after which a leader carries on as if it had proposed nothing.
   std::string NotAttempted() const;
 };

@@ -44,6 +44,10 @@ absl::StatusOr<tcp::acceptor> BindFreePort() {
   return acceptor;
 }
 
+absl::Status NoAnswerFrom(int port) {
+  return absl::UnavailableError("no answer from " + LoopbackAddress(port));
+}
+
 void WriteFrame(tcp::socket& socket, const std::string& frame) {
   NetworkError ignored;  // The next read fails too.
   const std::string bytes = WireWriter().Int32(static_cast<int>(frame.size())).Bytes(frame).bytes();
@@ -76,19 +80,30 @@ class Connection {
 
 std::string LoopbackAddress(int port) { return absl::StrCat(kLoopback, ":", port); }
 
-absl::StatusOr<std::string> Exchange(int port, const std::string& request) {
-  tcp::socket socket(SocketContext());
+absl::StatusOr<UnreadResponse> UnreadResponse::To(int port, const std::string& request) {
+  UnreadResponse response;
+  response.port_ = port;
+  response.connection_ = std::make_shared<Connection>();
+  tcp::socket& socket = response.connection_->socket;
   NetworkError error;
   socket.connect(LoopbackEndpoint(port), error);
-  if (!error) {
-    WriteFrame(socket, request);
-    RETURN_IF_ERROR(WaitFor("an answer from " + LoopbackAddress(port), [&] {
-      pollfd readable{.fd = socket.native_handle(), .events = POLLIN};
-      return poll(&readable, 1, 200) > 0;
-    }));
-    if (std::optional<std::string> response = ReadFrame(socket)) return *std::move(response);
-  }
-  return absl::UnavailableError("no answer from " + LoopbackAddress(port));
+  if (error) return NoAnswerFrom(port);
+  WriteFrame(socket, request);
+  RETURN_IF_ERROR(WaitFor("an answer from " + LoopbackAddress(port), [&] {
+    pollfd readable{.fd = socket.native_handle(), .events = POLLIN};
+    return poll(&readable, 1, 200) > 0;
+  }));
+  return response;
+}
+
+absl::StatusOr<std::string> UnreadResponse::Read() const {
+  if (std::optional<std::string> frame = ReadFrame(connection_->socket)) return *std::move(frame);
+  return NoAnswerFrom(port_);
+}
+
+absl::StatusOr<std::string> Exchange(int port, const std::string& request) {
+  ASSIGN_OR_RETURN(const UnreadResponse response, UnreadResponse::To(port, request));
+  return response.Read();
 }
 
 absl::StatusOr<ReservedPort> ReservedPort::Reserve() {

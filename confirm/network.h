@@ -15,6 +15,20 @@ inline constexpr char kLoopback[] = "127.0.0.1";
 // "127.0.0.1:PORT".
 std::string LoopbackAddress(int port);
 
+class Connection;
+
+// A response that has begun to arrive, and stays in the kernel's buffers until it is read.
+class UnreadResponse {
+ public:
+  // Sends a request on a connection of its own, and waits for that.
+  static absl::StatusOr<UnreadResponse> To(int port, const std::string& request);
+  absl::StatusOr<std::string> Read() const;
+
+ private:
+  int port_ = 0;
+  std::shared_ptr<Connection> connection_;
+};
+
 // Sends a request on a connection of its own, and returns the response.
 absl::StatusOr<std::string> Exchange(int port, const std::string& request);
 
@@ -29,8 +43,6 @@ class ReservedPort {
   std::shared_ptr<void> socket_;
   int number_ = 0;
 };
-
-class Connection;
 
 // A request that has reached a proxy. It stays there, and its sender waits, until it is answered
 // or dropped. It outlives its sender.

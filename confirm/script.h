@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,14 @@ struct Script {
 
 // An error says why the trace is not a run of the Kafka model.
 absl::StatusOr<Script> ScriptOf(const Trace& trace);
+
+// Whether the broker whose disk this step wipes goes on to report the new one to the controller.
+bool ReportsNewDisk(const Script& script, std::size_t wipe);
+// Whether the request that this step refuses is a retry, whose first copy arrives later.
+bool RefusesRetry(const Script& script, std::size_t request);
+
+// The step in which the answer that this fetch leaves on its way arrives, if it does.
+std::optional<std::size_t> ArrivalOfAnswer(const Script& script, std::size_t fetch);
 
 inline std::vector<int> Members(BrokerSet set) {
   std::vector<int> ids;

@@ -55,7 +55,7 @@ absl::Status Stage::Play(std::size_t index) {
   const std::int64_t metadata_end = cluster_.Metadata().end_offset;
   RETURN_IF_ERROR(PrepareTimers(index));
   RETURN_IF_ERROR(PreferWinner(step));
-  RETURN_IF_ERROR(Act(step));
+  RETURN_IF_ERROR(Act(index));
   if (MakesNewVersion(step)) version_ends_.push_back(metadata_end);
   RETURN_IF_ERROR(isr_.PassForgotten(step.after));
   return InformLeaders(step.after);
@@ -96,7 +96,8 @@ absl::Status Stage::PreferWinner(const ScriptStep& step) {
   return ReorderReplicas(cluster_.controller_port(), replicas);
 }
 
-absl::Status Stage::Act(const ScriptStep& step) {
+absl::Status Stage::Act(std::size_t index) {
+  const ScriptStep& step = script_.steps[index];
   const BrokerId id = step.action.broker;
   switch (step.action.kind) {
     case Kind::kWrite:
@@ -105,7 +106,12 @@ absl::Status Stage::Act(const ScriptStep& step) {
     case Kind::kRead:
       return clients_.Read(step);
     case Kind::kFetch:
+      if (const std::optional<std::size_t> arrival = ArrivalOfAnswer(script_, index)) {
+        return fetches_.DelayedFetch(step, script_.steps[*arrival]);
+      }
       return fetches_.Fetch(step);
+    case Kind::kLateAnswer:
+      return fetches_.LateAnswer(step);
     case Kind::kLateFetch:
       return fetches_.LateFetch(step);
     case Kind::kMetadata:
@@ -113,13 +119,19 @@ absl::Status Stage::Act(const ScriptStep& step) {
     case Kind::kShrinkIsr:
       return isr_.Shrink(step);
     case Kind::kIsrRequest:
+      if (RefusesRetry(script_, index)) RETURN_IF_ERROR(isr_.ForceRetry(id, step.action.other));
       return isr_.PassRequest(id);
+    case Kind::kLateIsrRequest:
+      return isr_.PassFirstCopy(step.action.other);
+    case Kind::kAssignDirectory:
+      cluster_.broker(id).controller_link->directory_assignment().Open();
+      return absl::OkStatus();
     case Kind::kIsrAnswer:
       return isr_.PassAnswer(id);
     case Kind::kKill:
     case Kind::kPowerLoss:
     case Kind::kDiskWipe:
-      return Stop(step);
+      return Stop(index);
     case Kind::kCleanShutdown:
       RETURN_IF_ERROR(cluster_.ShutDown(id));
       return cluster_.Fence(id);
@@ -127,33 +139,62 @@ absl::Status Stage::Act(const ScriptStep& step) {
     case Kind::kIsolate:
       return cluster_.Fence(id);
     case Kind::kRestart:
-      RETURN_IF_ERROR(cluster_.broker(id).disk.WriteCheckpointedHw(
-          script_.config.RealOffset(step.action.number)));
-      return cluster_.StartBrokers({id});
+      return Restart(step);
+    case Kind::kRegister:
+      return Register(step);
     case Kind::kRejoin:
       return cluster_.Unfence(id);
     case Kind::kMoveLeader:
       return ElectPreferredLeader(cluster_.controller_port());
     case Kind::kTruncate:
-    case Kind::kLateAnswer:
       // Kafka 4 has no such step. If it changes anything in the model, the comparison shows that.
       return absl::OkStatus();
     case Kind::kListOffsets:
     case Kind::kProcess:
     case Kind::kSeek:
+    case Kind::kNewSequence:
+    case Kind::kFailover:
       break;  // CheckSteps has refused a script with one of these.
   }
   return absl::FailedPreconditionError("this kind of step is not staged");
 }
 
-absl::Status Stage::Stop(const ScriptStep& step) {
+absl::Status Stage::Stop(std::size_t index) {
+  const ScriptStep& step = script_.steps[index];
   const BrokerId id = step.action.broker;
   RETURN_IF_ERROR(fetches_.KeepLastRequest(step.before, id));
   cluster_.Kill(id);
-  const Disk& disk = cluster_.broker(id).disk;
-  if (step.action.kind == Kind::kDiskWipe) return disk.Format(id);
+  Node& node = cluster_.broker(id);
+  if (step.action.kind == Kind::kDiskWipe) {
+    if (ReportsNewDisk(script_, index)) {
+      ++node.disk_number;
+      node.controller_link->directory_assignment().Close();
+    }
+    return node.disk.Format(id, node.disk_number);
+  }
   if (step.action.kind != Kind::kPowerLoss) return absl::OkStatus();
-  return disk.CutLog(script_.config.RealOffset(step.action.number));
+  return node.disk.CutLog(script_.config.RealOffset(step.action.number));
+}
+
+absl::Status Stage::Restart(const ScriptStep& step) {
+  const BrokerId id = step.action.broker;
+  RETURN_IF_ERROR(
+      cluster_.broker(id).disk.WriteCheckpointedHw(script_.config.RealOffset(step.action.number)));
+  if (!step.after.broker(id).unregistered) return cluster_.StartBrokers({id});
+  RETURN_IF_ERROR(cluster_.StartUnregistered(id));
+  // A new broker acts only on metadata that was the newest when it came, so it gets that now. In
+  // the model it does not take up a version that names it as the leader, so that one waits.
+  const bool named = step.after.controller.leader == id;
+  return cluster_.DeliverMetadata(id, named ? 0 : cluster_.Metadata().end_offset);
+}
+
+absl::Status Stage::Register(const ScriptStep& step) {
+  const BrokerId id = step.action.broker;
+  const bool keeps_fetch = step.after.broker(id).fetch_lacks_epoch;
+  if (keeps_fetch) RETURN_IF_ERROR(fetches_.AwaitRequest(step.before, id));
+  RETURN_IF_ERROR(cluster_.Register({id}));
+  if (!keeps_fetch) fetches_.DropRequestsOf(id);
+  return absl::OkStatus();
 }
 
 std::int64_t Stage::EndOfVersion(std::size_t version) const {
@@ -231,11 +272,12 @@ absl::Status Stage::RunFreely() {
 }
 
 absl::StatusOr<std::vector<StoredRecord>> Stage::HealAndRead() {
-  std::vector<int> stopped;
+  std::vector<int> unregistered;
   for (const int id : cluster_.broker_ids()) {
-    if (!cluster_.broker(id).process) stopped.push_back(id);
+    if (!cluster_.broker(id).process) RETURN_IF_ERROR(cluster_.StartUnregistered(id));
+    if (cluster_.broker(id).unregistered) unregistered.push_back(id);
   }
-  RETURN_IF_ERROR(cluster_.StartBrokers(stopped));
+  RETURN_IF_ERROR(cluster_.Register(unregistered));
   for (const int id : cluster_.broker_ids()) RETURN_IF_ERROR(cluster_.Unfence(id));
   RETURN_IF_ERROR(RunFreely());
   return Consume(cluster_.broker(cluster_.Metadata().partition.leader).port.number());

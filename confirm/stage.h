@@ -38,8 +38,10 @@ class Stage {
  private:
   absl::Status PrepareTimers(std::size_t index);
   absl::Status PreferWinner(const ScriptStep& step);
-  absl::Status Act(const ScriptStep& step);
-  absl::Status Stop(const ScriptStep& step);
+  absl::Status Act(std::size_t index);
+  absl::Status Stop(std::size_t index);
+  absl::Status Restart(const ScriptStep& step);
+  absl::Status Register(const ScriptStep& step);
   absl::Status TakeUpMetadata(const ScriptStep& step);
   absl::Status InformLeaders(const kafka::State& state);
   std::int64_t EndOfVersion(std::size_t version) const;

@@ -1,5 +1,6 @@
 #include "confirm/stageable.h"
 
+#include <algorithm>
 #include <sstream>
 
 #include "model/kafka/protocol/rules.h"
@@ -11,19 +12,44 @@ namespace {
 
 constexpr std::int64_t kMostEarlierRecords = 10'000;  // They must fit into one fetch answer.
 
-std::string WhyNotStageable(const kafka::Config& config, const ScriptStep& step) {
+// Kafka ends a fetcher that has no partition left, and with it the wait for its answer.
+bool AnswerOutlivesFetcher(const Script& script, std::size_t fetch) {
+  const kafka::Action& action = script.steps[fetch].action;
+  for (std::size_t i = fetch; i < ArrivalOfAnswer(script, fetch).value_or(fetch); ++i) {
+    if (script.steps[i].after.broker(action.broker).leader != action.other) return true;
+  }
+  return false;
+}
+
+std::string WhyNotStageable(const Script& script, std::size_t index) {
+  const kafka::Config& config = script.config;
+  const ScriptStep& step = script.steps[index];
   switch (step.action.kind) {
     case kafka::Kind::kResend:
       return config.idempotence && !config.outbox ? "an idempotent producer's retry" : "";
     case kafka::Kind::kRead:
       return step.before.broker(step.action.broker).leads() ? "" : "a read from a follower";
     case kafka::Kind::kFetch:
-      return step.action.outcome == kafka::Outcome::kAnswerDelayed ? "a delayed fetch answer" : "";
+      return AnswerOutlivesFetcher(script, index)
+                 ? "a fetch whose answer waits while its sender follows another leader"
+                 : "";
+    case kafka::Kind::kKill:
+      // The log file would look the same, so agreeing would not show that the flush was missed.
+      return step.action.outcome == kafka::Outcome::kUnflushed ? "a kill during a flush" : "";
+    case kafka::Kind::kPowerLoss: {
+      const Offset leo = step.before.broker(step.action.broker).log.leo();
+      return config.flush_every_write && step.action.number < leo ? "a power loss during a flush"
+                                                                  : "";
+    }
     case kafka::Kind::kListOffsets:
       return "a consumer's question for the latest offset";
     case kafka::Kind::kProcess:
     case kafka::Kind::kSeek:
       return "a step of the consuming application";
+    case kafka::Kind::kNewSequence:
+      return "an idempotent producer's retry";
+    case kafka::Kind::kFailover:
+      return "a failover of ZooKeeper's controller";
     case kafka::Kind::kWrite:
     case kafka::Kind::kLateFetch:
     case kafka::Kind::kTruncate:
@@ -32,8 +58,6 @@ std::string WhyNotStageable(const kafka::Config& config, const ScriptStep& step)
     case kafka::Kind::kShrinkIsr:
     case kafka::Kind::kIsrRequest:
     case kafka::Kind::kIsrAnswer:
-    case kafka::Kind::kKill:
-    case kafka::Kind::kPowerLoss:
     case kafka::Kind::kDiskWipe:
     case kafka::Kind::kCleanShutdown:
     case kafka::Kind::kFence:
@@ -41,6 +65,9 @@ std::string WhyNotStageable(const kafka::Config& config, const ScriptStep& step)
     case kafka::Kind::kRestart:
     case kafka::Kind::kRejoin:
     case kafka::Kind::kMoveLeader:
+    case kafka::Kind::kRegister:
+    case kafka::Kind::kLateIsrRequest:
+    case kafka::Kind::kAssignDirectory:
       break;
   }
   return "";
@@ -48,7 +75,11 @@ std::string WhyNotStageable(const kafka::Config& config, const ScriptStep& step)
 
 }  // namespace
 
-absl::Status CheckRules(const kafka::Config& config, const std::string& kafka_version) {
+absl::Status CheckRules(const Script& script, const std::string& kafka_version) {
+  const kafka::Config& config = script.config;
+  const bool assigns_directory = std::ranges::any_of(script.steps, [](const ScriptStep& step) {
+    return step.action.kind == kafka::Kind::kAssignDirectory;
+  });
   // Not looked up among the known releases, so that a newer one counts as the newest of those.
   kafka::Version version;
   char dot = 0;
@@ -60,6 +91,8 @@ absl::Status CheckRules(const kafka::Config& config, const std::string& kafka_ve
   if (!config.kraft()) foreign.emplace_back("ZooKeeper");
   for (const kafka::RuleInfo& rule : kafka::RuleTable()) {
     if (rule.suspected_race || config.rules.*rule.field == real.*rule.field) continue;
+    if (rule.field == &kafka::Rules::assignment_empties_elr && !assigns_directory) continue;
+    if (rule.revision > config.revision && real.*rule.field) continue;
     foreign.push_back(rule.name + (config.rules.*rule.field ? "=on" : "=off"));
   }
   if (foreign.empty()) return absl::OkStatus();
@@ -78,7 +111,7 @@ absl::Status CheckSteps(const Script& script) {
                     ", and the most is ", kMostEarlierRecords, ". Use a lower --first-offset");
   }
   for (std::size_t index = 0; index < script.steps.size(); ++index) {
-    const std::string what = WhyNotStageable(script.config, script.steps[index]);
+    const std::string what = WhyNotStageable(script, index);
     if (!what.empty()) return BadInput("step ", index + 1, " is ", what, ", which is not staged");
   }
   return absl::OkStatus();

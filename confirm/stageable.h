@@ -11,7 +11,7 @@ namespace replicheck::confirm {
 
 // That the release has the rules which the script was made for. ELR is a feature that can be
 // switched, and whether Kafka has the two races is for the run to show.
-absl::Status CheckRules(const kafka::Config& config, const std::string& kafka_version);
+absl::Status CheckRules(const Script& script, const std::string& kafka_version);
 
 // That every step has a real counterpart.
 absl::Status CheckSteps(const Script& script);

@@ -4,6 +4,15 @@
 #include "text/status.h"
 
 namespace replicheck::confirm {
+namespace {
+
+absl::StatusOr<FetchAnswer> ReadAnswer(const Request& request, const UnreadResponse& response) {
+  ASSIGN_OR_RETURN(const FetchRequest fetch, ParseFetchRequest(request.frame()));
+  ASSIGN_OR_RETURN(std::string frame, response.Read());
+  return ParseFetchAnswer(std::move(frame), fetch.version);
+}
+
+}  // namespace
 
 bool IgnoresRecords(const ScriptStep& fetch) {
   const kafka::Action& action = fetch.action;
@@ -36,27 +45,28 @@ absl::StatusOr<Request> StagedFetches::TakeRequest(const kafka::State& state, Br
   return taken.front();
 }
 
-absl::StatusOr<FetchAnswer> StagedFetches::Forward(const Request& request, int leader) {
+absl::StatusOr<UnreadResponse> StagedFetches::Forward(const Request& request, int leader) {
   const Node& node = cluster_.broker(leader);
   ASSIGN_OR_RETURN(const FetchRequest fetch, ParseFetchRequest(request.frame()));
-  ASSIGN_OR_RETURN(std::string response, Exchange(node.replication_port.number(), request.frame()));
+  ASSIGN_OR_RETURN(UnreadResponse response,
+                   UnreadResponse::To(node.replication_port.number(), request.frame()));
   Timer& timer = timers_[{leader, fetch.replica}];
   const std::int64_t leo = std::ssize(node.disk.ReadLog());
   if (fetch.offset >= timer.leo_at_last_fetch) timer.last_caught_up = timer.last_fetch;
   timer.last_fetch = absl::Now();
   timer.leo_at_last_fetch = leo;
   if (fetch.offset >= leo) timer.last_caught_up = timer.last_fetch;
-  return ParseFetchAnswer(std::move(response), fetch.version);
+  return response;
 }
 
-absl::StatusOr<FetchAnswer> StagedFetches::ForwardInStep(const Request& request,
-                                                         const ScriptStep& step) {
+absl::StatusOr<UnreadResponse> StagedFetches::ForwardInStep(const Request& request,
+                                                            const ScriptStep& step) {
   const BrokerId leader = step.action.other;
   if (step.after.broker(leader).proposal == step.before.broker(leader).proposal) {
     return Forward(request, leader);
   }
   RETURN_IF_ERROR(isr_.TurnDownShrink(leader).status());
-  ASSIGN_OR_RETURN(FetchAnswer answer, Forward(request, leader));
+  ASSIGN_OR_RETURN(UnreadResponse answer, Forward(request, leader));
   const auto proposed = [&]() -> absl::StatusOr<bool> {
     ASSIGN_OR_RETURN(const bool timer_came_first, isr_.TurnDownShrink(leader));
     if (timer_came_first) RETURN_IF_ERROR(Forward(request, leader).status());
@@ -68,23 +78,59 @@ absl::StatusOr<FetchAnswer> StagedFetches::ForwardInStep(const Request& request,
   return answer;
 }
 
-absl::Status StagedFetches::Fetch(const ScriptStep& step) {
-  const kafka::Action& action = step.action;
-  ASSIGN_OR_RETURN(const Request request, TakeRequest(step.before, action.broker));
-  ASSIGN_OR_RETURN(const FetchAnswer answer, ForwardInStep(request, step));
-  if (action.outcome == kafka::Outcome::kAnswerLost || IgnoresRecords(step)) {
-    request.Drop();
-  } else {
-    const int end = step.before.broker(action.broker).log.leo() + action.number;
-    const std::string cut = answer.EndingAt(config_.RealOffset(end));
-    if (cut.size() < answer.frame.size()) {
-      liberties_.push_back("the proxy cut the answer short, as a size limit would");
-    }
-    request.Answer(cut);
+absl::Status StagedFetches::PassAnswer(const Request& request, const FetchAnswer& answer,
+                                       const ScriptStep& step) {
+  const int end = step.before.broker(step.action.broker).log.leo() + step.action.number;
+  const std::string cut = answer.EndingAt(config_.RealOffset(end));
+  if (cut.size() < answer.frame.size()) {
+    liberties_.push_back("the proxy cut the answer short, as a size limit would");
   }
+  request.Answer(cut);
+  return AwaitNextRequest(step.action);
+}
+
+absl::Status StagedFetches::AwaitNextRequest(const kafka::Action& action) {
   return cluster_.Await(
       absl::StrCat("broker ", action.broker, " to use the answer and fetch again"),
       [&] { return Between(action.broker, action.other).Peek().has_value(); });
+}
+
+absl::Status StagedFetches::Fetch(const ScriptStep& step) {
+  const kafka::Outcome outcome = step.action.outcome;
+  ASSIGN_OR_RETURN(const Request request, TakeRequest(step.before, step.action.broker));
+  ASSIGN_OR_RETURN(const UnreadResponse response, ForwardInStep(request, step));
+  ASSIGN_OR_RETURN(const FetchAnswer answer, ReadAnswer(request, response));
+  if (outcome == kafka::Outcome::kAnswerLost || outcome == kafka::Outcome::kAnswerDelayed ||
+      IgnoresRecords(step)) {
+    request.Drop();
+    return AwaitNextRequest(step.action);
+  }
+  return PassAnswer(request, answer, step);
+}
+
+// The leader sends records with sendfile, so an unread answer still points into its log file. The
+// proxy never changes a record: it only chooses when to read.
+absl::Status StagedFetches::DelayedFetch(const ScriptStep& step, const ScriptStep& arrival) {
+  ASSIGN_OR_RETURN(const Request request, TakeRequest(step.before, step.action.broker));
+  ASSIGN_OR_RETURN(const UnreadResponse response, ForwardInStep(request, step));
+  HeldAnswer held{request, response};
+  if (arrival.action.outcome == kafka::Outcome::kRewritten) {
+    liberties_.push_back("the proxy leaves the answer unread in the kernel's buffers");
+  } else {
+    ASSIGN_OR_RETURN(held.answer, ReadAnswer(request, response));
+  }
+  held_answers_.insert_or_assign(step.action.broker, std::move(held));
+  return absl::OkStatus();
+}
+
+absl::Status StagedFetches::LateAnswer(const ScriptStep& step) {
+  const auto entry = held_answers_.extract(step.action.broker);
+  if (entry.empty()) return absl::FailedPreconditionError("no fetch answer is on its way");
+  auto& [request, answer] = entry.mapped();
+  if (const auto* unread = std::get_if<UnreadResponse>(&answer)) {
+    ASSIGN_OR_RETURN(answer, ReadAnswer(request, *unread));
+  }
+  return PassAnswer(request, std::get<FetchAnswer>(answer), step);
 }
 
 absl::Status StagedFetches::KeepLastRequest(const kafka::State& state, BrokerId follower) {
@@ -110,9 +156,22 @@ absl::Status StagedFetches::IdleFetch(const kafka::State& state, BrokerId follow
 
 absl::Status StagedFetches::WholeFetch(const kafka::State& state, BrokerId follower) {
   ASSIGN_OR_RETURN(const Request request, TakeRequest(state, follower));
-  ASSIGN_OR_RETURN(const FetchAnswer answer, Forward(request, state.broker(follower).leader));
+  ASSIGN_OR_RETURN(const UnreadResponse response, Forward(request, state.broker(follower).leader));
+  ASSIGN_OR_RETURN(const FetchAnswer answer, ReadAnswer(request, response));
   request.Answer(answer.frame);
   return absl::OkStatus();
+}
+
+absl::Status StagedFetches::AwaitRequest(const kafka::State& state, BrokerId follower) {
+  ASSIGN_OR_RETURN(const Request request, TakeRequest(state, follower));
+  Between(follower, state.broker(follower).leader).Put(request);
+  return absl::OkStatus();
+}
+
+void StagedFetches::DropRequestsOf(int follower) {
+  for (const int leader : cluster_.broker_ids()) {
+    if (const std::optional<Request> request = Between(follower, leader).Take()) request->Drop();
+  }
 }
 
 void StagedFetches::PassAll() {

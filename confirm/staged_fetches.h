@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "confirm/cluster.h"
@@ -25,6 +26,9 @@ class StagedFetches {
       : cluster_(cluster), isr_(isr), config_(config), lag_time_(lag_time), liberties_(liberties) {}
 
   absl::Status Fetch(const ScriptStep& step);
+  // A fetch whose answer stays on its way until `arrival`, for which LateAnswer is called.
+  absl::Status DelayedFetch(const ScriptStep& step, const ScriptStep& arrival);
+  absl::Status LateAnswer(const ScriptStep& step);
   // Call before a follower stops: keeps its last request for LateFetch.
   absl::Status KeepLastRequest(const kafka::State& state, BrokerId follower);
   absl::Status LateFetch(const ScriptStep& step);
@@ -32,6 +36,9 @@ class StagedFetches {
   absl::Status IdleFetch(const kafka::State& state, BrokerId follower);
   // A fetch with its whole answer.
   absl::Status WholeFetch(const kafka::State& state, BrokerId follower);
+  // Returns when the follower has sent its next fetch, which stays held.
+  absl::Status AwaitRequest(const kafka::State& state, BrokerId follower);
+  void DropRequestsOf(int follower);
   // Lets through whatever is held.
   void PassAll();
 
@@ -47,10 +54,18 @@ class StagedFetches {
     std::int64_t leo_at_last_fetch = 0;  // The leader's.
   };
 
+  struct HeldAnswer {
+    Request request;
+    std::variant<UnreadResponse, FetchAnswer> answer;
+  };
+
   Mailbox& Between(int follower, int leader);
   absl::StatusOr<Request> TakeRequest(const kafka::State& state, BrokerId follower);
-  absl::StatusOr<FetchAnswer> Forward(const Request& request, int leader);
-  absl::StatusOr<FetchAnswer> ForwardInStep(const Request& request, const ScriptStep& step);
+  absl::StatusOr<UnreadResponse> Forward(const Request& request, int leader);
+  absl::StatusOr<UnreadResponse> ForwardInStep(const Request& request, const ScriptStep& step);
+  absl::Status PassAnswer(const Request& request, const FetchAnswer& answer,
+                          const ScriptStep& step);
+  absl::Status AwaitNextRequest(const kafka::Action& action);
 
   Cluster& cluster_;
   StagedIsr& isr_;
@@ -58,6 +73,7 @@ class StagedFetches {
   const absl::Duration lag_time_;
   std::vector<std::string>& liberties_;
   std::map<int, Request> last_requests_;
+  std::map<int, HeldAnswer> held_answers_;       // By follower.
   std::map<std::pair<int, int>, Timer> timers_;  // By leader and follower.
 };
 

@@ -54,7 +54,7 @@ absl::Status StagedIsr::Shrink(const ScriptStep& step) {
   const auto proposed = [&]() -> absl::StatusOr<bool> {
     ASSIGN_OR_RETURN(std::optional<Held> arrived, Arrived(leader));
     if (!arrived || Expands(arrived->proposal)) return false;
-    IsrProposal& proposal = arrived->proposal;
+    const IsrProposal& proposal = arrived->proposal;
     if (proposal.partition_epoch != cluster_.Metadata().partition.partition_epoch ||
         !std::ranges::includes(wanted, proposal.isr)) {
       RETURN_IF_ERROR(TurnDown(leader, *std::move(arrived)));
@@ -63,10 +63,10 @@ absl::Status StagedIsr::Shrink(const ScriptStep& step) {
     std::vector<int> kept;
     std::ranges::set_difference(wanted, proposal.isr, std::back_inserter(kept));
     if (!kept.empty()) {
-      liberties_.push_back(absl::StrCat(
-          "broker ", leader, "'s lag timer had also run out for broker ",
-          absl::StrJoin(kept, " and "), "; the proxy put that back into the proposed ISR"));
-      proposal.frame = proposal.Keeping(kept);
+      return absl::FailedPreconditionError(
+          absl::StrCat("broker ", leader, "'s lag timer has also run out for broker ",
+                       absl::StrJoin(kept, " and "),
+                       ", so only a rewritten request would give the trace's ISR"));
     }
     Hold(leader, *std::move(arrived));
     return true;
@@ -83,6 +83,21 @@ absl::Status StagedIsr::PassRequest(int leader) {
   ASSIGN_OR_RETURN(held->second.answer,
                    Exchange(cluster_.controller_port(), held->second.proposal.frame));
   return absl::OkStatus();
+}
+
+absl::Status StagedIsr::ForceRetry(int leader, int added) {
+  const auto first = held_.extract(leader);
+  if (first.empty()) return absl::FailedPreconditionError("no ISR proposal is on its way");
+  first_copies_[added] = first.mapped().proposal.frame;
+  first.mapped().request.Drop();
+  return cluster_.Expect(absl::StrCat("broker ", leader, " to send its request again"),
+                         [&] { return HoldExpansion(leader); });
+}
+
+absl::Status StagedIsr::PassFirstCopy(int added) {
+  const auto copy = first_copies_.extract(added);
+  if (copy.empty()) return absl::FailedPreconditionError("no first copy is on its way");
+  return Exchange(cluster_.controller_port(), copy.mapped()).status();
 }
 
 absl::Status StagedIsr::PassAnswer(int leader) {

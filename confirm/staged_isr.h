@@ -15,7 +15,7 @@ namespace replicheck::confirm {
 
 class StagedIsr {
  public:
-  // Each message that is made up or changed is noted in `liberties`.
+  // Each message that is made up is noted in `liberties`.
   StagedIsr(Cluster& cluster, std::vector<std::string>& liberties)
       : cluster_(cluster), liberties_(liberties) {}
 
@@ -27,6 +27,10 @@ class StagedIsr {
 
   absl::Status Shrink(const ScriptStep& step);
   absl::Status PassRequest(int leader);
+  // Breaks the connection of the held request to add `added`, and holds the leader's retry in its
+  // place. PassFirstCopy delivers the original.
+  absl::Status ForceRetry(int leader, int added);
+  absl::Status PassFirstCopy(int added);
   absl::Status PassAnswer(int leader);
   // Lets through the requests and answers that the model has forgotten as being without effect.
   absl::Status PassForgotten(const kafka::State& state);
@@ -50,7 +54,8 @@ class StagedIsr {
 
   Cluster& cluster_;
   std::vector<std::string>& liberties_;
-  std::map<int, Held> held_;  // By sender.
+  std::map<int, Held> held_;                 // By sender.
+  std::map<int, std::string> first_copies_;  // By the broker that they add.
 };
 
 }  // namespace replicheck::confirm

@@ -8,3 +8,7 @@ writes: 2
 kills: 1
 outbox: true
 property: [eventual-delivery, processed-once]
+# Before Kafka 2.2 a restart that the controller misses can stop the partition for good, and then
+# nothing is delivered.
+rule:
+  no_role_after_missed_restart: off

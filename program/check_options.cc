@@ -129,6 +129,7 @@ absl::StatusOr<Options> GatherOptions(const Models& models, const std::vector<Op
   if (!options.Has("from-trace")) return options;
   ASSIGN_OR_RETURN(const Trace trace, ReadTraceFile(options.Text("from-trace")));
   Options saved = OptionsOfTrace(trace, options.Text("from-trace"));
+  saved.Erase(kRevisionOption);  // A new search should have all that the model has learnt since.
   RETURN_IF_ERROR(Overlay(models, saved, options));
   return saved;
 }

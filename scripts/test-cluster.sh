@@ -5,13 +5,13 @@ source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 cd "$ROOT"
 
 SCENARIOS=(offset-14-15 unclean-election last-replica-standing last-known-leader)
-CONTROLS=(offset-14-15-acks-all wrong-rule)
-RACES=(race-a race-a-shortest race-b race-b-shortest race-c)
+CONTROLS=(offset-14-15-acks-all wrong-rule race-l-registered race-m-no-copy race-n-read-early)
+RACES=(race-a race-a-shortest race-b race-b-shortest race-c race-l race-m race-n)
 RANDOM_RUNS=(seed-{1..20})
 
 usage() {
   echo "usage: ./dev test-cluster [--kafka VERSION] [--repeat N] [--save DIR] [CASE…]" >&2
-  echo "cases: ${SCENARIOS[*]} ${CONTROLS[*]} ${RACES[*]} seed-N" >&2
+  echo "cases: ${SCENARIOS[*]} ${CONTROLS[*]} ${RACES[*]} new-disk seed-N" >&2
   echo "groups: scenarios controls races random (default: the first two)" >&2
   exit 2
 }
@@ -27,7 +27,7 @@ while (($# > 0)); do
     races) cases+=("${RACES[@]}") ;;
     random) cases+=("${RANDOM_RUNS[@]}") ;;
     *)
-      [[ " ${SCENARIOS[*]} ${CONTROLS[*]} ${RACES[*]} " == *" $1 "* || $1 =~ ^seed-[0-9]+$ ]] || usage
+      [[ " ${SCENARIOS[*]} ${CONTROLS[*]} ${RACES[*]} new-disk " == *" $1 "* || $1 =~ ^seed-[0-9]+$ ]] || usage
       cases+=("$1")
       ;;
   esac
@@ -78,7 +78,7 @@ prepare() {
     unclean-election) find_loss --unclean-election true --rule elr=off --kills 3 --suspected-races off ;;
     last-replica-standing) find_loss --rule elr=off --kills 2 --power-losses 1 --suspected-races off ;;
     last-known-leader) find_loss --rule elr=on --replicas 2 --kills 1 --power-losses 1 ;;
-    offset-14-15-acks-all)
+    offset-14-15-acks-all | race-l-registered | race-m-no-copy | race-n-read-early)
       schedule "$1"
       expected='^confirmed .* lost nothing that was acknowledged$'
       ;;
@@ -87,10 +87,17 @@ prepare() {
         --replicas 2 --leader-moves 2 --suspected-races off
       exit_code=1 expected='^diverged at step .* HW' options=(--force)
       ;;
-    race-a | race-b) schedule "$1" ;;
+    race-a | race-b | race-l | race-m | race-n) schedule "$1" ;;
     race-a-shortest) find_loss --leader-moves 3 --rule metadata_clears_pending_isr=off ;;
     race-b-shortest) find_loss --isolations 2 --rule keep_positions_on_skipped_epoch=off ;;
     race-c) search check examples/history/race-c-late-fetch-while-fenced.yaml ;;
+    new-disk)
+      # The trace is always that of 4.2. A release with the fix must keep its ELR, and so diverge.
+      version=4.2 search check examples/history/25-new-disk-empties-elr.yaml
+      if [[ $version != 4.[012].* ]]; then
+        exit_code=1 expected='^diverged at step .* ELR' options=(--force)
+      fi
+      ;;
     seed-*)
       random_run "${1#seed-}"
       expected='^confirmed .* for (3[0-9]|40) steps'

@@ -1,5 +1,5 @@
-# Every broker stops, and the one that lost its unflushed log is elected. Only flushing every write
-# prevents it.
+# Every broker stops, and the one that lost its unflushed log is elected. Flushing every write
+# prevents it within these bounds.
 kafka-version: "3.4"
 acks: all
 unclean-election: false
@@ -12,3 +12,6 @@ power-losses: 1
 property: acked-durability
 # These keep other failures from masking this one.
 late-messages: off
+rule:
+  async_isr: off
+  isr_eligibility: off

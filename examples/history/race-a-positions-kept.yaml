@@ -8,3 +8,6 @@ writes: 1
 kills: 1
 leader-moves: 2
 property: acked-durability
+# This keeps another race from masking this one.
+rule:
+  unregistered_fetch: off

@@ -40,17 +40,26 @@ void KafkaModel::PassMilestone(State& state) const {
   state.milestone_brokers = passed;
 }
 
-// Each kind of step is fair for each broker by itself. A checkpoint with a lasso holds these group
-// numbers, so they change only together with kRevision.
+// Each fair kind of step is fair for each broker by itself. A checkpoint with a lasso holds these
+// group numbers, so they change only together with kRevision.
 Fairness KafkaModel::FairnessOf(const Action& action) {
-  static_assert(kSteps.size() * kMaxBrokers <= Fairness::kMaxGroups);
+  static constexpr auto kFirstGroups = [] {
+    std::array<int, kSteps.size() + 1> first{};
+    for (std::size_t i = 0; i < kSteps.size(); ++i) {
+      first[i + 1] = first[i] + (kSteps[i].fairness == Fairness::kNone ? 0 : kMaxBrokers);
+    }
+    return first;
+  }();
+  static_assert(kFirstGroups.back() <= Fairness::kMaxGroups);
   const StepInfo& info = InfoOf(action.kind);
-  if (info.fairness == Fairness::kNone ||
-      (info.fair_if == FairIf::kAnswerNotLost && action.outcome == Outcome::kAnswerLost) ||
+  const bool answer_arrives =
+      action.outcome != Outcome::kAnswerLost && action.outcome != Outcome::kAnswerDelayed;
+  if (info.fairness == Fairness::kNone || action.unfair ||
+      (info.fair_if == FairIf::kAnswerArrives && !answer_arrives) ||
       (info.fair_if == FairIf::kNeeded && action.outcome != Outcome::kNeeded)) {
     return {};
   }
-  const int group = static_cast<int>(action.kind) * kMaxBrokers + action.broker - 1;
+  const int group = kFirstGroups[static_cast<int>(action.kind)] + action.broker - 1;
   return {info.fairness, static_cast<std::uint8_t>(group)};
 }
 

@@ -15,10 +15,6 @@ namespace replicheck::kafka {
 
 inline constexpr const char* kModelName = "kafka";
 
-// Raise this with every change to steps, keys, fairness or reductions. A checkpoint of an older
-// revision then starts afresh, since its states prove nothing about this one.
-inline constexpr int kRevision = 1;
-
 // A condition that a broker meets. A goal's milestones are to be met in turn, by the same broker.
 using Milestone = bool (*)(const Config&, const State&, BrokerId);
 

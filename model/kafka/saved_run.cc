@@ -11,7 +11,8 @@ namespace replicheck::kafka {
 absl::StatusOr<SavedRun> RunOfTrace(const Trace& trace) {
   if (trace.model != kModelName) return BadInput("the trace is not one of the Kafka model");
   SavedRun saved;
-  const Options options = OptionsOf(trace.settings, "the trace");
+  Options options = OptionsOf(trace.settings, "the trace");
+  if (!options.Has(kRevisionOption)) options.Set(kRevisionOption, "1");
   ASSIGN_OR_RETURN(saved.config, ReadConfig(options));
   // The clients that took part show in the trace itself.
   const auto consumer_has = [&](const std::string& fact) {

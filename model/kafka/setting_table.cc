@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "checker/plan.h"
 #include "text/status.h"
 
 namespace replicheck::kafka {
@@ -106,16 +107,12 @@ absl::Status ReadLateMessages(const Options& options, Config& config) {
 }
 
 absl::Status ReadRules(const Options& options, Config& config) {
-  for (const OptionValue& value : options.All("rule")) {
-    if (!value.text.starts_with("reject_future_batches")) continue;
-    return RefuseOption(
-        "rule", value,
-        "this rule would change nothing, as the model builds a fetch answer in one step; "
-        "drop_stale_fetch_answer is the other half of that fix");
-  }
   std::vector<std::string> names;
   for (const RuleInfo& rule : RuleTable()) names.push_back(rule.name);
-  ASSIGN_OR_RETURN(const auto overrides, options.Switches("rule", names));
+  ASSIGN_OR_RETURN(auto overrides, options.Switches("rule", names));
+  for (const RuleInfo& rule : RuleTable()) {
+    if (rule.revision > config.revision) overrides.try_emplace(rule.name, false);
+  }
   ASSIGN_OR_RETURN(config.rules, ResolveRules(config.version, config.metadata,
                                               config.suspected_races, overrides));
   return absl::OkStatus();
@@ -125,8 +122,8 @@ Values WriteRules(const Config& config, const Options& given) {
   Values values;
   for (const OptionValue& rule : given.All("rule")) values.push_back(rule.text);
   if (!values.empty()) return values;
-  for (const auto& [name, on] :
-       OverridesFor(config.rules, config.version, config.metadata, config.suspected_races)) {
+  for (const auto& [name, on] : OverridesFor(config.rules, config.version, config.metadata,
+                                             config.suspected_races, config.revision)) {
     values.push_back(name + (on ? "=on" : "=off"));
   }
   return values;
@@ -222,7 +219,7 @@ std::vector<SettingRow> ClusterRows() {
        ReadMetadata,
        [](const Config& config, const Options&) { return Values{MetadataName(config.metadata)}; }},
       FlagRow({"suspected-races", "on|off",
-               "Three races in KRaft that lose writes; see docs/history.md (default: on)",
+               "Races that lose writes and have no fix; see docs/history.md (default: on)",
                kReleaseGroup},
               &Config::suspected_races),
       NumberRow({"replicas", "N", "Replication factor, 1 to 5 (default: 3)", kTopicGroup},
@@ -247,6 +244,10 @@ std::vector<SettingRow> ClusterRows() {
            "A message may outlive its follower's process or role (default: on)", kReleaseGroup},
           &Config::late_requests, [](const Config& config) { return !config.late_requests; },
           ReadLateMessages),
+      NumberRow({kRevisionOption, "N",
+                 "Leave out the rules that later revisions of the model added", kReleaseGroup},
+                &Config::revision, 1, kRevision,
+                [](const Config& config) { return config.revision != kRevision; }),
       {{"rule", "NAME=on|off", "Override one rule of the release; see 'list rules'", kReleaseGroup,
         /*repeatable=*/true},
        ReadRules,

@@ -1,5 +1,6 @@
 #include "model/kafka/settings.h"
 
+#include "checker/plan.h"
 #include "model/kafka/setting_table.h"
 #include "text/status.h"
 #include "text/words.h"
@@ -25,6 +26,12 @@ std::vector<Setting> SettingsOf(const Config& config, const Options& given) {
       settings.push_back({row.spec.name, value});
     }
   }
+  return settings;
+}
+
+std::vector<Setting> TraceSettingsOf(const Config& config, const Options& given) {
+  std::vector<Setting> settings = SettingsOf(config, given);
+  if (config.revision == kRevision) settings.push_back({kRevisionOption, absl::StrCat(kRevision)});
   return settings;
 }
 

@@ -21,6 +21,9 @@ absl::StatusOr<Config> ReadConfig(const Options& options);
 // them as `given`, and rules and faults keep the user's spelling.
 std::vector<Setting> SettingsOf(const Config& config, const Options& given = {});
 
+// The same for a trace, which always names the revision so that later ones can replay it.
+std::vector<Setting> TraceSettingsOf(const Config& config, const Options& given = {});
+
 // "3 replicas, 2 writes and at most 1 kill".
 std::string BoundsText(const Config& config);
 

@@ -175,10 +175,15 @@ absl::StatusOr<bool> Checkpoint::Accepts(const Manifest& found, const Plan& plan
     return BadInput("the ", Name(), " is from a newer", revisions,
                     "; use a newer replicheck, or another folder");
   }
-  // An older revision may have had other options, so they are not compared.
   const bool older = same_model && found.revision < plan.revision;
-  if (const auto difference = Difference(found.identity, manifest_.identity);
-      difference && !older) {
+  // Starting afresh empties the folder, so even then it must be this check's own.
+  const auto compared = [&](std::vector<Setting> identity) {
+    std::erase_if(identity, [&](const Setting& setting) {
+      return older && (setting.name == "reduction" || setting.name == kRevisionOption);
+    });
+    return identity;
+  };
+  if (const auto difference = Difference(compared(found.identity), compared(manifest_.identity))) {
     return BadInput("the ", Name(), " is for other settings: ", *difference,
                     ". Use the same settings, or another folder");
   }
@@ -187,6 +192,7 @@ absl::StatusOr<bool> Checkpoint::Accepts(const Manifest& found, const Plan& plan
       absl::StrCat("The ", Name(), " is from ",
                    older ? "an older" + revisions
                          : "a build whose model takes other steps or stores them otherwise",
+                   older ? ". The model has been corrected since" : "",
                    ". Its states no longer prove anything, so the search starts afresh.");
   options_.warn(opening_note_);
   return false;

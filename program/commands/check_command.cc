@@ -8,6 +8,7 @@
 #include "program/progress_line.h"
 #include "program/resources.h"
 #include "program/run_check.h"
+#include "program/suspects.h"
 #include "report/result/check_json.h"
 #include "report/result/check_text.h"
 #include "report/trace/trace_file.h"
@@ -137,10 +138,15 @@ absl::StatusOr<CheckResult> WithProgress(SearchOptions search, Work work) {
 
 absl::StatusOr<ExitCode> Check(const Prepared& prepared) {
   ASSIGN_OR_RETURN(const std::unique_ptr<Checkpoint> checkpoint, OpenCheckpoint(prepared));
-  ASSIGN_OR_RETURN(const CheckResult result,
+  ASSIGN_OR_RETURN(CheckResult result,
                    WithProgress(prepared.search, [&](const SearchOptions& search) {
                      return RunCheck(prepared.plan, search, checkpoint.get());
                    }));
+  if (result.verdict() == Verdict::kViolated && !prepared.json &&
+      prepared.search.ranks == nullptr) {
+    ASSIGN_OR_RETURN(result.rest_of_verdict,
+                     VerdictWithoutSuspects(prepared.plan, prepared.search));
+  }
   return Report(prepared, result, FirstTrace(result));
 }
 

@@ -8,12 +8,23 @@
 namespace replicheck {
 namespace {
 
+// The trace's steps are those of the revision that made it.
+Options OptionsAsSaved(const Models& models, const Trace& trace, const std::string& path) {
+  Options options = OptionsOfTrace(trace, path);
+  const auto model = std::ranges::find(models, trace.model, &ModelFamily::name);
+  if (model != models.end() && !options.Has(kRevisionOption) &&
+      std::ranges::count(model->options, kRevisionOption, &OptionSpec::name) > 0) {
+    options.Set(kRevisionOption, "1", path);
+  }
+  return options;
+}
+
 absl::StatusOr<ExitCode> Replay(const Models& models, const Invocation& invocation) {
   const std::string& path = invocation.operands.front();
   ASSIGN_OR_RETURN(const TraceFile file, ReadPossiblyEditedTraceFile(path));
   const Trace& trace = file.trace;
   const absl::StatusOr<Plan> plan =
-      PlanOf(models, OptionsOfTrace(trace, path), Purpose::kSingleRuns);
+      PlanOf(models, OptionsAsSaved(models, trace, path), Purpose::kSingleRuns);
   if (!plan.ok()) return file.intact.ok() ? plan.status() : file.intact;
   if (const std::optional<std::string> flaw = plan->tasks.front()->Refute(trace)) {
     if (!file.intact.ok()) std::cerr << "warning: " << file.intact.message() << "\n";

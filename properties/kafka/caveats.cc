@@ -1,18 +1,19 @@
 #include "properties/kafka/caveats.h"
 
 #include <stdexcept>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "checker/random_run.h"
+#include "text/words.h"
 
 namespace replicheck::kafka {
 namespace {
 
 using absl::StrCat;
 
-bool TakesSameSteps(const KafkaModel& model, const KafkaRun& run) {
-  State state = run.states.front();
-  for (const Action& action : run.actions) {
+bool TakesSteps(const KafkaModel& model, State state, const std::vector<Action>& actions) {
+  for (const Action& action : actions) {
     const auto steps = SuccessorsOf(model, state);
     const auto same = std::ranges::find(steps, action, &Transition<State, Action>::action);
     if (same == steps.end()) return false;
@@ -21,14 +22,63 @@ bool TakesSameSteps(const KafkaModel& model, const KafkaRun& run) {
   return true;
 }
 
+// The same run for a model in which restarting and registering are one step: each restart moves to
+// the place of its registration, and is followed there by the broker's last step with the metadata.
+std::vector<Action> WithRestartsPutOff(const std::vector<Action>& actions) {
+  std::vector<Action> joined;
+  PerBroker<std::vector<Action>> put_off;
+  for (const Action& action : actions) {
+    if (action.kind == Kind::kRestart) {
+      put_off[action.broker] = {action};
+    } else if (action.kind == Kind::kRegister) {
+      put_off[action.broker].front().other = action.other;
+      std::ranges::move(std::exchange(put_off[action.broker], {}), std::back_inserter(joined));
+    } else if (action.kind == Kind::kMetadata && !put_off[action.broker].empty()) {
+      put_off[action.broker].resize(1);
+      put_off[action.broker].push_back({.kind = Kind::kMetadata, .broker = action.broker});
+    } else {
+      joined.push_back(action);
+    }
+  }
+  for (const std::vector<Action>& rest : put_off)
+    joined.insert(joined.end(), rest.begin(), rest.end());
+  return joined;
+}
+
+// The other way to join the two: each registration moves up to its restart, and takes along the
+// fencing that it has to wait for.
+std::vector<Action> WithRegistrationsBroughtForward(const KafkaRun& run) {
+  std::vector<Action> joined;
+  BrokerSet fenced_early;
+  for (std::size_t i = 0; i < run.actions.size(); ++i) {
+    const Action& action = run.actions[i];
+    const BrokerId id = action.broker;
+    if (action.kind == Kind::kRestart && !run.states[i].controller.fenced.contains(id)) {
+      joined.push_back({.kind = Kind::kFence, .broker = id});
+      fenced_early.insert(id);
+    }
+    if (action.kind == Kind::kFence && fenced_early.contains(id)) {
+      fenced_early.erase(id);
+    } else if (action.kind != Kind::kRegister) {
+      joined.push_back(action);
+    }
+  }
+  return joined;
+}
+
 // Whether the run fails to show the same thing once the rule is off.
 bool NeedsRule(const KafkaModel& model, RuleField rule, const KafkaProperty& property,
                const KafkaRun& run) {
   Config config = model.config();
   config.rules.*rule = false;
   const KafkaModel without(config, model.reductions(), model.observed());
-  if (property.info.kind != PropertyKind::kInvariant) return !TakesSameSteps(without, run);
-  return !RunUntilHit(without, property, run.states.front(), run.actions);
+  const auto shows = [&](const std::vector<Action>& actions) {
+    return property.info.kind == PropertyKind::kInvariant
+               ? RunUntilHit(without, property, run.states.front(), actions).has_value()
+               : TakesSteps(without, run.states.front(), actions);
+  };
+  if (rule != &Rules::unregistered_fetch) return !shows(run.actions);
+  return !shows(WithRestartsPutOff(run.actions)) && !shows(WithRegistrationsBroughtForward(run));
 }
 
 const char* UnnoticedRestartCaveat(const Config& config) {
@@ -45,18 +95,32 @@ const char* UnnoticedRestartCaveat(const Config& config) {
 }  // namespace
 
 void RequireRunWithoutReductions(const Config& config, const KafkaRun& run) {
-  if (!TakesSameSteps(KafkaModel(config), run)) {
+  if (!TakesSteps(KafkaModel(config), run.states.front(), run.actions)) {
     throw std::logic_error("a trace does not replay without reductions");
   }
 }
 
-void AddCaveats(const KafkaModel& model, const KafkaProperty& property, const KafkaRun& run,
-                Trace& trace) {
+Races RacesNeeded(const KafkaModel& model, const KafkaProperty& property, const KafkaRun& run) {
+  Races races;
   for (const RuleInfo& rule : RuleTable()) {
     if (!rule.suspected_race || !(model.config().rules.*rule.field)) continue;
-    if (!NeedsRule(model, rule.field, property, run)) continue;
+    if (NeedsRule(model, rule.field, property, run)) races.insert(&rule);
+  }
+  return races;
+}
+
+std::string RacesText(const Races& races) {
+  std::vector<std::string> letters;
+  for (const RuleInfo* race : races) letters.emplace_back(1, race->reference.back());
+  const bool one = races.size() == 1;
+  return StrCat(one ? "race " : "races ", Listed(letters), one ? ", which needs" : ", which need",
+                " messages delayed in a certain order");
+}
+
+void AddCaveats(const Config& config, const Races& races, const KafkaRun& run, Trace& trace) {
+  for (const RuleInfo* race : races) {
     trace.caveats.push_back(
-        StrCat("This run needs ", rule.reference, " (rule ", rule.name,
+        StrCat("This run needs ", race->reference, " (rule ", race->name,
                "), which has been reproduced on real brokers of Kafka 4.4.0; `replicheck confirm` "
                "plays it on yours. --suspected-races off leaves it out."));
   }
@@ -67,8 +131,10 @@ void AddCaveats(const KafkaModel& model, const KafkaProperty& property, const Ka
                                      " needs a message that is delayed for a long time. "
                                      "--late-messages off leaves such messages out."));
     }
-    if (action.kind == Kind::kRestart && !run.states[i].controller.fenced.contains(action.broker)) {
-      trace.caveats.push_back(StrCat("Step ", i + 1, UnnoticedRestartCaveat(model.config())));
+    const bool registers = action.kind == Kind::kRegister ||
+                           (action.kind == Kind::kRestart && !config.rules.unregistered_fetch);
+    if (registers && !run.states[i].controller.fenced.contains(action.broker)) {
+      trace.caveats.push_back(StrCat("Step ", i + 1, UnnoticedRestartCaveat(config)));
     }
   }
 }

@@ -2,6 +2,9 @@
 
 #pragma once
 
+#include <set>
+#include <string>
+
 #include "properties/kafka/property_spec.h"
 
 namespace replicheck::kafka {
@@ -9,8 +12,14 @@ namespace replicheck::kafka {
 // Throws if the protocol itself, with no reduction, cannot take the run's steps.
 void RequireRunWithoutReductions(const Config& config, const KafkaRun& run);
 
+// Suspected races, in the order of the table of rules.
+using Races = std::set<const RuleInfo*>;
+
+Races RacesNeeded(const KafkaModel& model, const KafkaProperty& property, const KafkaRun& run);
+// "races B and L, which need messages delayed in a certain order".
+std::string RacesText(const Races& races);
+
 // Says which races, long delays and narrow windows the run depends on.
-void AddCaveats(const KafkaModel& model, const KafkaProperty& property, const KafkaRun& run,
-                Trace& trace);
+void AddCaveats(const Config& config, const Races& races, const KafkaRun& run, Trace& trace);
 
 }  // namespace replicheck::kafka

@@ -36,7 +36,7 @@ std::optional<Difference> FindDifference(const Config& config, const State& stat
 
 std::optional<Difference> BelowBothHws(const Config& config, const State& state) {
   return FindDifference(config, state, [](const Broker& a, const Broker& b) {
-    return a.running() && b.running() ? std::min(a.hw, b.hw) : 0;
+    return a.registered() && b.registered() ? std::min(a.hw, b.hw) : 0;
   });
 }
 

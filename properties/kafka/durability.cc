@@ -59,7 +59,7 @@ PropertySpec KeepsRecords(const char* name, const char* meaning, const char* pro
 BrokerId IncompleteMember(const State& state) {
   for (const BrokerId id : state.controller.isr) {
     const Broker& member = state.broker(id);
-    if (member.running() && !member.log.records().includes(state.committed)) return id;
+    if (member.registered() && !member.log.records().includes(state.committed)) return id;
   }
   return kNobody;
 }

@@ -31,6 +31,10 @@ bool WritesComplete(const Config& config, const State& state) {
 void ExplainStuckFollowers(const Config& config, const KafkaRun& run, Trace& trace) {
   const State& end = run.states.back();
   for (const BrokerId id : config.brokers()) {
+    if (end.overlooked.contains(id)) {
+      trace.conclusion.push_back(StrCat("The controller has missed the restart of ", BrokerName(id),
+                                        ", and so never tells it its role."));
+    }
     if (TruncatesForEver(config, end, id)) {
       trace.conclusion.push_back(StrCat(Capitalized(BrokerName(id)), " asks for ever where epoch ",
                                         end.broker(id).cache.Latest(),

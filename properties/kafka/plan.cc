@@ -39,18 +39,18 @@ std::vector<Group> GroupProperties(const Check& check, const Reductions& wanted)
   return groups;
 }
 
-std::unique_ptr<Task> TaskFor(const Check& check, const Group& group) {
+std::unique_ptr<Task> TaskFor(const Group& group, const decltype(Check::on_run)& on_run) {
   const KafkaModel model(group.config, group.reductions, group.observed, group.milestones);
   std::vector<KafkaProperty> properties = SelfChecks(model);
   for (const PropertySpec& spec : group.specs) {
     const KafkaProperty plain = spec.make(group.config);
     properties.push_back(plain);
-    properties.back().conclude = [plain, model, on_run = check.on_run](const KafkaRun& run,
-                                                                       Trace& trace) {
+    properties.back().conclude = [plain, model, on_run](const KafkaRun& run, Trace& trace) {
       RequireRunWithoutReductions(model.config(), run);
       plain.conclude(run, trace);
-      AddCaveats(model, plain, run, trace);
-      if (on_run) on_run(run);
+      const Races races = RacesNeeded(model, plain, run);
+      AddCaveats(model.config(), races, run, trace);
+      if (plain.info.kind != PropertyKind::kGoal) on_run(run, races);
     };
   }
   return MakeTask(model, std::move(properties));
@@ -88,8 +88,19 @@ std::vector<Setting> SearchSettings(const Reductions& wanted) {
   return settings;
 }
 
-// Says which of the user's settings have no effect.
-void NoteIdleSettings(const Config& config, std::vector<std::string>& notes) {
+// Says which of the user's settings have no effect, and which fault they have not asked for.
+void NoteSettings(const Config& config, std::vector<std::string>& notes) {
+  const bool has_failovers = config.fault_limits[Fault::kControllerFailover] > 0;
+  const bool failovers_matter = !config.kraft() && config.notices_every_restart();
+  if (has_failovers && !failovers_matter) {
+    notes.emplace_back(
+        "A controller failover changes something only under ZooKeeper from Kafka 2.2.");
+  }
+  if (!has_failovers && failovers_matter && config.max_faults > 0) {
+    notes.emplace_back(
+        "ZooKeeper's controller never fails over here. If it does, it can miss a restart; "
+        "--controller-failovers 1 checks that.");
+  }
   if (config.unclean_election && !config.elects_uncleanly()) {
     notes.emplace_back("KRaft ignores unclean.leader.election.enable before Kafka 3.9.");
   }
@@ -97,6 +108,14 @@ void NoteIdleSettings(const Config& config, std::vector<std::string>& notes) {
     notes.emplace_back(
         "The outbox has no bearing on these properties; try --property eventual-delivery.");
   }
+}
+
+std::unique_ptr<Plan> PlanWithoutRaces(Check check, const std::vector<Races>& races_of_violations) {
+  if (races_of_violations.empty() || std::ranges::any_of(races_of_violations, &Races::empty))
+    return nullptr;
+  for (const Races& races : races_of_violations) check.left_out.insert(races.begin(), races.end());
+  for (const RuleInfo* race : check.left_out) check.config.rules.*race->field = false;
+  return std::make_unique<Plan>(PlanOfCheck(check));
 }
 
 }  // namespace
@@ -112,19 +131,35 @@ Plan PlanOfCheck(const Check& check) {
   for (const PropertySpec& spec : check.asked) {
     Config own = check.config;
     own.clients = spec.clients;
-    std::vector<Setting> settings = SettingsOf(own, check.given);
+    std::vector<Setting> settings = TraceSettingsOf(own, check.given);
     settings.insert(settings.end(), spec.settings.begin(), spec.settings.end());
     plan.questions.push_back({spec.info.name, std::move(settings)});
     with_all_clients.clients = with_all_clients.clients | spec.clients;
   }
   plan.settings = SettingsOf(with_all_clients, check.given);
   if (check.given.Has("lose")) plan.settings.push_back({"lose", check.given.Text("lose")});
+  const auto races_of_violations = std::make_shared<std::vector<Races>>();
+  const auto on_run = [races_of_violations, tell = check.on_run](const KafkaRun& run,
+                                                                 const Races& races) {
+    races_of_violations->push_back(races);
+    if (tell) tell(run, races);
+  };
+  plan.without_suspects = [check, races_of_violations] {
+    return PlanWithoutRaces(check, *races_of_violations);
+  };
+  if (!check.left_out.empty()) plan.left_out = RacesText(check.left_out);
   const std::vector<Group> groups = GroupProperties(check, wanted);
   for (const Group& group : groups) {
-    plan.tasks.push_back(TaskFor(check, group));
+    plan.tasks.push_back(TaskFor(group, on_run));
     if (exhaustive) plan.notes.push_back(ReductionsNote(group, wanted, groups.size() > 1));
   }
-  NoteIdleSettings(with_all_clients, plan.notes);
+  if (exhaustive && check.config.revision < kRevision) {
+    plan.warnings.push_back(absl::StrCat(
+        "Revision ", check.config.revision,
+        " of the model lacks ways in which Kafka is known to lose writes; leave out --",
+        kRevisionOption, "."));
+  }
+  NoteSettings(with_all_clients, plan.notes);
   return plan;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "checker/plan.h"
+#include "properties/kafka/caveats.h"
 #include "properties/kafka/property_spec.h"
 
 namespace replicheck::kafka {
@@ -16,8 +17,9 @@ struct Check {
   Reductions wanted = AllReductions();
   Options given;  // Those that the check was read from, if any. Reports keep their spelling.
   Purpose purpose = Purpose::kExhaustive;
-  // Gets the model's own run for each trace that is made.
-  std::function<void(const KafkaRun&)> on_run;
+  // Gets the model's own run for each trace that is made, and the races that it needs.
+  std::function<void(const KafkaRun&, const Races&)> on_run;
+  Races left_out;  // Off in `config`, because an earlier search has already found them.
 };
 
 Plan PlanOfCheck(const Check& check);

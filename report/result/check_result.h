@@ -49,6 +49,8 @@ struct CheckResult {
   std::vector<ActionCount> actions;
   std::vector<std::string> warnings;  // What weakens a pass. Shown prominently.
   std::vector<std::string> notes;     // How the search was done.
+  // A sentence to follow "FAIL", such as that only a race is to blame.
+  std::string rest_of_verdict;
 
   // Violated if any property is; otherwise incomplete if any property is.
   Verdict verdict() const;

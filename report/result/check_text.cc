@@ -142,7 +142,8 @@ Line Summary(const CheckResult& result) {
   }
   if (!broken.empty()) {
     return Words("FAIL.", Tone::kBad) +
-           Words(Listed(broken) + (broken.size() == 1 ? " is" : " are") + " violated.");
+           Words(Listed(broken) + (broken.size() == 1 ? " is" : " are") + " violated.") +
+           Words(result.rest_of_verdict);
   }
   if (!unreachable.empty()) {
     return Words("FAIL.", Tone::kBad) +

@@ -37,6 +37,8 @@ std::vector<Term> TermsOf(const Trace& trace) {
   add_if(shown.contains("elr"), "ELR", "eligible leader replicas, outside the ISR but fit to lead");
   add_if(shown.contains("epoch"), "epoch", "a number that rises with each new leader");
   add_if(shown.contains("fenced"), "fenced", "running, but the controller takes it for dead");
+  add_if(shown.contains("unregistered"), "unregistered",
+         "restarted, and the controller does not know yet");
   add_if(shown.contains("stale leader"), "stale leader", "replaced, and has not yet heard of it");
   return terms;
 }

@@ -70,6 +70,23 @@ TEST_F(Links, KeepAStoppedBrokersSessionAlive) {
   EXPECT_GT(link->repeated_heartbeats(), 0);
 }
 
+TEST_F(Links, HoldARegistrationWhileTheGateIsClosed) {
+  const auto link = ControllerLink::Open(node_->port()).value();
+  const std::string registration = RequestHeader(Api::kBrokerRegistration, 4).bytes();
+  link->registration().Close();
+  auto answer = std::async(std::launch::async, Exchange, link->port(), registration);
+  EXPECT_EQ(answer.wait_for(std::chrono::milliseconds(100)), std::future_status::timeout);
+  EXPECT_EQ(received_, 0);
+  link->registration().Open();
+  EXPECT_EQ(answer.get().value(), "ok");
+}
+
+TEST_F(Links, AResponseWaitsUntilItIsRead) {
+  const UnreadResponse response = UnreadResponse::To(node_->port(), "request").value();
+  EXPECT_EQ(received_, 1);
+  EXPECT_EQ(response.Read().value(), "ok");
+}
+
 TEST(ReservedPort, RefusesConnectionsWhileItsNodeIsDown) {
   const ReservedPort port = ReservedPort::Reserve().value();
   EXPECT_TRUE(absl::IsUnavailable(Exchange(port.number(), "request").status()));

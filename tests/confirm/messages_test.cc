@@ -64,12 +64,10 @@ TEST(Fetch, AnswerIsShortenedByWholeBatchesAndKeepsItsHw) {
   EXPECT_EQ(answer.EndingAt(12), FetchAnswerFrame(12, ""));
 }
 
-TEST(IsrProposal, KeepsFurtherMembers) {
+TEST(IsrProposal, NamesItsMembersAndPartitionEpoch) {
   const IsrProposal proposal = ParseIsrProposal(ProposalFrame({3, 1}, 5)).value();
   EXPECT_THAT(proposal.isr, ElementsAre(1, 3));
-  const IsrProposal widened = ParseIsrProposal(proposal.Keeping({2})).value();
-  EXPECT_THAT(widened.isr, ElementsAre(1, 2, 3));
-  EXPECT_EQ(widened.partition_epoch, 5);
+  EXPECT_EQ(proposal.partition_epoch, 5);
 }
 
 TEST(IsrProposal, IsTurnedDownUnderItsOwnCorrelationAndTopic) {

@@ -28,7 +28,7 @@ Script ScheduledIn(const std::string& name) {
 }
 
 std::string RefusalOfRules(const std::string& options, const std::string& version) {
-  return std::string(CheckRules(Scheduled(options).config, version).message());
+  return std::string(CheckRules(Scheduled(options), version).message());
 }
 
 TEST(Stageable, RulesMustBeThoseOfTheRelease) {
@@ -39,6 +39,37 @@ TEST(Stageable, RulesMustBeThoseOfTheRelease) {
   EXPECT_THAT(RefusalOfRules("--kafka-version 0.10", "4.4.0"), HasSubstr("ZooKeeper"));
   EXPECT_THAT(RefusalOfRules("--kafka-version 4.1", "4.0.2"),
               HasSubstr("last_known_leader_unfenced=on"));
+}
+
+TEST(Stageable, ANewDiskNeedsAReleaseThatEmptiesTheElr) {
+  const std::string run =
+      "--kafka-version 4.2\n--replicas 2\n--min-isr 2\ndisk-wipe broker=2\nfence\n"
+      "clean-shutdown broker=1\nrestart broker=2\nregister\n";
+  EXPECT_EQ(RefusalOfRules(run, "4.4.0"), "");
+  EXPECT_EQ(RefusalOfRules(run + "assign-directory", "4.2.0"), "");
+  EXPECT_THAT(RefusalOfRules(run + "assign-directory", "4.4.0"),
+              HasSubstr("assignment_empties_elr=on"));
+  EXPECT_FALSE(ReportsNewDisk(Scheduled(run), 0));
+  EXPECT_TRUE(ReportsNewDisk(Scheduled(run + "assign-directory"), 0));
+}
+
+TEST(Stageable, TheRacesAndTheirControlsAre) {
+  for (const char* name :
+       {"race-l", "race-l-registered", "race-m", "race-m-no-copy", "race-n", "race-n-read-early"}) {
+    EXPECT_TRUE(CheckSteps(ScheduledIn(name)).ok()) << name;
+  }
+  EXPECT_TRUE(RefusesRetry(ScheduledIn("race-m"), 6));
+  EXPECT_FALSE(RefusesRetry(ScheduledIn("race-m-no-copy"), 6));
+  EXPECT_EQ(ArrivalOfAnswer(ScheduledIn("race-n"), 8), 14);
+  EXPECT_EQ(ArrivalOfAnswer(ScheduledIn("race-n"), 6), std::nullopt);
+}
+
+TEST(Stageable, AStopDuringAFlushIsNot) {
+  const std::string written = "--flush-every-write true\nwrite\n";
+  EXPECT_TRUE(CheckSteps(Scheduled(written + "kill broker=1 outcome=plain")).ok());
+  for (const char* stop : {"kill broker=1 outcome=unflushed", "power-loss broker=1 number=0"}) {
+    EXPECT_THAT(CheckSteps(Scheduled(written + stop)).message(), HasSubstr("during a flush"));
+  }
 }
 
 TEST(Stageable, EveryStepNeedsACounterpart) {

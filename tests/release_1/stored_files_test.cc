@@ -2,7 +2,9 @@
 
 #include <filesystem>
 #include <nlohmann/json.hpp>
+#include <set>
 
+#include "absl/strings/str_cat.h"
 #include "tests/support/process.h"
 #include "text/files.h"
 
@@ -10,23 +12,34 @@ namespace replicheck::testing {
 namespace {
 
 using nlohmann::json;
+using ::testing::ContainsRegex;
 using ::testing::HasSubstr;
 
 std::string Sample(const std::string& name) {
   return SourcePath("tests/release_1/samples/" + name);
 }
 
-// Later releases may add fields, and time, memory and notes are not results.
-void ExpectKept(const json& released, const json& now, const std::string& path) {
+using Keys = std::set<std::string>;
+
+// Time, memory and notes are not results, and --model-revision adds a setting and a warning.
+const Keys kNoResults = {"seconds", "peak_memory_bytes", "notes", "settings", "warnings"};
+// The corrected model has more states, and may find another run first.
+const Keys kNoVerdicts = {"seconds", "peak_memory_bytes", "notes",   "settings", "states",
+                          "transitions", "depth", "actions", "trace", "steps", "searches", "text"};
+
+// Later releases may add fields. Those in `free` must still be there, with any value.
+void ExpectKept(const json& released, const json& now, const Keys& free, const std::string& path) {
   if (released.is_object()) {
     for (const auto& [key, value] : released.items()) {
-      if (key == "seconds" || key == "peak_memory_bytes" || key == "notes") continue;
       ASSERT_TRUE(now.contains(key)) << path << "." << key;
-      ExpectKept(value, now.at(key), std::string(path).append(".").append(key));
+      if (free.contains(key)) continue;
+      ExpectKept(value, now.at(key), free, std::string(path).append(".").append(key));
     }
   } else if (released.is_array()) {
     ASSERT_EQ(now.size(), released.size()) << path;
-    for (std::size_t i = 0; i < released.size(); ++i) ExpectKept(released[i], now[i], path + "[]");
+    for (std::size_t i = 0; i < released.size(); ++i) {
+      ExpectKept(released[i], now[i], free, path + "[]");
+    }
   } else {
     EXPECT_EQ(now, released) << path;
   }
@@ -42,11 +55,11 @@ class Release1Files : public ::testing::Test {
   }
 
   // Returns what the command printed.
-  std::string ExpectOutput(const std::string& command, const std::string& expected) const {
+  std::string ExpectOutput(const std::string& command, const std::string& expected, const Keys& free = kNoVerdicts) const {
     const Finished run = scratch_.Replicheck(command + " --format json");
     EXPECT_LE(run.exit_code, 1) << command << ": " << run.err;
     ExpectKept(json::parse(ReadBytes(Sample("expected/" + expected + ".json")).value()),
-               json::parse(run.out), command);
+               json::parse(run.out), free, command);
     return run.out;
   }
 
@@ -64,6 +77,7 @@ class Release1Files : public ::testing::Test {
 
 TEST_F(Release1Files, CheckFilesGiveTheSameResults) {
   for (const std::string name : {"half-done", "lasso", "offset-14-15", "own-properties"}) {
+    ExpectOutput("check " + name + ".yaml --model-revision 1", name, kNoResults);
     ExpectOutput("check " + name + ".yaml", name);
   }
 }
@@ -79,14 +93,22 @@ TEST_F(Release1Files, ASuiteAndAPolicyGiveTheSameResults) {
   ExpectOutput("audit kafka.yaml --acks all --policy policy.yaml --margin 0", "audit");
 }
 
-TEST_F(Release1Files, AHalfDoneCheckpointResumes) {
-  EXPECT_THAT(ExpectOutput("check half-done.yaml --checkpoint half-done", "half-done"),
-              HasSubstr("Resumed from the checkpoint in half-done, at 8,855 states"));
+TEST_F(Release1Files, CheckpointsSayThatTheModelHasBeenCorrectedAndStartAfresh) {
+  for (const std::string name : {"half-done", "lasso"}) {
+    const std::string command = absl::StrCat("check ", name, ".yaml --checkpoint ", name);
+    EXPECT_THAT(ExpectOutput(command, name), ContainsRegex("has been corrected.*starts afresh"));
+    EXPECT_THAT(ExpectOutput(command, name), HasSubstr("this result is from the checkpoint"));
+  }
 }
 
-TEST_F(Release1Files, AFinishedCheckpointGivesItsLasso) {
-  EXPECT_THAT(ExpectOutput("check lasso.yaml --checkpoint lasso", "lasso"),
-              HasSubstr("this result is from the checkpoint"));
+TEST_F(Release1Files, ACheckpointForOtherSettingsIsRefusedAndKept) {
+  const Finished run = scratch_.Replicheck("check half-done.yaml --writes 2 --checkpoint half-done");
+  EXPECT_EQ(run.exit_code, 2);
+  EXPECT_THAT(run.err, HasSubstr("for other settings"));
+  for (const auto& file : std::filesystem::directory_iterator(Sample("checkpoints/half-done"))) {
+    EXPECT_EQ(scratch_.Read("half-done/" + file.path().filename().string()),
+              ReadBytes(file.path()).value());
+  }
 }
 
 TEST_F(Release1Files, TracesShowReplayAndExport) {
@@ -99,14 +121,16 @@ TEST_F(Release1Files, TracesShowReplayAndExport) {
   }
 }
 
-TEST_F(Release1Files, TheLargeSetOfTracesIsFoundAgainByteForByte) {
+TEST_F(Release1Files, TheLargeSetOfTracesIsFoundAgainWithTheRulesOfItsRevision) {
   for (const std::string& trace : Traces()) {
-    const std::string search =
+    const json released = json::parse(ReadBytes(trace).value());
+    const char* search =
         trace.ends_with("random-run.json") ? "simulate --seed 3 --runs 1 --steps 40" : "check";
+    const char* revision = released["model"] == "kafka" ? " --model-revision 1" : "";
     std::filesystem::remove(scratch_.Path("found.json"));
-    scratch_.Replicheck(std::string(search).append(" --save-trace found.json --from-trace '") +
-                        trace + "'");
-    EXPECT_EQ(scratch_.Read("found.json"), ReadBytes(trace).value()) << trace;
+    scratch_.Replicheck(absl::StrCat(search, revision, " --save-trace found.json --from-trace '", trace, "'"));
+    ExpectKept(released, json::parse(scratch_.Read("found.json")),
+               {"settings", "checksum"}, trace);
   }
 }
 

@@ -67,7 +67,7 @@ absl::StatusOr<Trace> TraceOfSchedule(const std::string& text) {
   ASSIGN_OR_RETURN(const kafka::SavedRun saved, RunOfSchedule(text));
   Trace trace = DescribeRun<kafka::KafkaModel>(kafka::KafkaModel(saved.config), saved.run, nullptr);
   trace.model = kafka::kModelName;
-  trace.settings = kafka::SettingsOf(saved.config);
+  trace.settings = kafka::TraceSettingsOf(saved.config);
   return trace;
 }
 

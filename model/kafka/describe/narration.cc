@@ -75,8 +75,13 @@ class Narrator {
       case Kind::kShrinkIsr:
       case Kind::kIsrRequest:
       case Kind::kIsrAnswer:
+      case Kind::kLateIsrRequest:
         return IsrChange();
       case Kind::kKill:
+        if (action_.outcome == Outcome::kUnflushed) {
+          return who_ +
+                 " is killed before it has flushed its last append, which stays in the page cache";
+        }
         return who_ + " is killed; its log survives in the page cache";
       case Kind::kPowerLoss:
         if (Removed().empty()) return who_ + " loses power; all of its log had reached the disk";
@@ -89,12 +94,23 @@ class Narrator {
       case Kind::kRestart:
       case Kind::kRejoin:
       case Kind::kMoveLeader:
+      case Kind::kRegister:
+      case Kind::kAssignDirectory:
         return Membership() + Decision();
+      case Kind::kFailover:
+        step_.actor = "controller";
+        return StrCat("the controller fails over while ", who_, " restarts with HW ", Real(is().hw),
+                      "; the new controller cannot tell that it was away");
       case Kind::kRead:
       case Kind::kListOffsets:
       case Kind::kProcess:
       case Kind::kSeek:
         return Consumption();
+      case Kind::kNewSequence:
+        Send(who_, "producer", "out of sequence");
+        return StrCat(who_, " refuses ", MessageName(MessageId{action_.number}),
+                      ", as it has taken a later message first; the producer starts a new "
+                      "sequence, in which every unanswered message counts as new");
     }
     return "";
   }
@@ -135,7 +151,11 @@ class Narrator {
   std::string Fetch() {
     const std::string leader = BrokerName(action_.other);
     const std::int64_t offset = Real(was().log.leo());
-    const std::string asks = StrCat(who_, " fetches from ", leader, " at offset ", offset);
+    // The missing epoch matters only if the fetch makes the leader propose its sender.
+    const bool passes_unchecked =
+        after_.requested_without_epoch && !before_.requested_without_epoch;
+    const std::string asks = StrCat(who_, " fetches from ", leader, " at offset ", offset,
+                                    passes_unchecked ? " with no broker epoch" : "");
     const std::string new_hw = is().hw == was().hw ? "" : StrCat("HW ", Real(is().hw));
     Send(who_, leader, StrCat("fetch at ", offset));
     if (action_.outcome == Outcome::kAnswerLost) {
@@ -169,8 +189,14 @@ class Narrator {
 
   std::string LateRecord() {
     const std::string leader = BrokerName(action_.other);
-    const std::string record = RecordNames(after_, RecordSet::Of(was().late_record));
+    const std::string record = RecordNames(after_, is().log.records() - was().log.records());
     Send(leader, who_, "late " + record);
+    if (action_.outcome == Outcome::kRewritten) {
+      return StrCat("the answer that ", leader,
+                    " gave earlier is read from its log file only now, and so carries ", record,
+                    " in place of ", RecordNames(after_, RecordSet::Of(was().late_record)), "; ",
+                    who_, " appends it at offset ", Real(was().late_offset));
+    }
     return StrCat(who_, " only now gets the answer that ", leader, " gave earlier, and appends ",
                   record, " at offset ", Real(was().late_offset));
   }
@@ -212,8 +238,8 @@ class Narrator {
           forgets ? ", and forgets that it has proposed " + IsrText(was().proposed_isr) : "");
     }
     if (is().leads()) {
-      const bool keeps = was().leads() && is().epoch > Later(was().epoch) &&
-                         config_.rules.keep_positions_on_skipped_epoch;
+      const bool keeps =
+          was().leads() && is().epoch > Later(was().epoch) && config_.keeps_old_positions();
       return StrCat(
           who_, was().leads() ? " leads on" : " takes over as leader", epoch, " with ISR ",
           IsrText(is().isr),
@@ -245,24 +271,43 @@ class Narrator {
     }
     step_.actor = "controller";
     Send(who_, "controller", "add " + BrokerName(action_.other));
+    if (action_.kind == Kind::kLateIsrRequest) {
+      return StrCat(
+          "the refused request was a retry, and its first copy only now reaches the controller, "
+          "which adds ",
+          BrokerName(action_.other), "; the ISR is ", isr);
+    }
     return StrCat("the controller ", refused ? "refuses" : "accepts", " the request of ", who_,
                   " to add ", BrokerName(action_.other),
                   refused ? " to the ISR" : "; the ISR is " + isr);
   }
 
   std::string Membership() {
+    const bool unnoticed = !before_.controller.fenced.contains(action_.broker);
+    const char* const before_fencing =
+        unnoticed ? ", before the controller has acted on its absence" : "";
+    if (action_.kind == Kind::kRegister) {
+      Send(who_, "controller", "register");
+      return who_ + " registers" + before_fencing;
+    }
+    if (action_.kind == Kind::kAssignDirectory) {
+      Send(who_, "controller", "new directory");
+      return who_ + " reports that the replica is on a new disk, which empties the ELR";
+    }
     if (action_.kind == Kind::kCleanShutdown || action_.kind == Kind::kRestart) {
       const bool stops = action_.kind == Kind::kCleanShutdown;
-      Send(who_, "controller", stops ? "shut down" : "register");
+      if (!is().unregistered) Send(who_, "controller", stops ? "shut down" : "register");
       if (stops) return who_ + " flushes its log and shuts down cleanly";
-      const bool unnoticed = !before_.controller.fenced.contains(action_.broker);
       return StrCat(who_, " restarts with ",
                     is().hw < was().hw ? "its checkpoint's older HW " : "HW ", Real(is().hw),
-                    unnoticed ? ", before the controller has acted on its absence" : "");
+                    is().unregistered ? ", and has yet to register" : before_fencing);
     }
     step_.actor = "controller";
     if (action_.kind == Kind::kMoveLeader) return "the controller moves leadership";
-    if (action_.kind == Kind::kFence) return "the controller notices that " + who_ + " is gone";
+    if (action_.kind == Kind::kFence) {
+      return StrCat("the controller notices that ",
+                    was().running() ? "the earlier process of " : "", who_, " is gone");
+    }
     const bool cut_off = action_.kind == Kind::kIsolate;
     Send(who_, "controller", "heartbeat", cut_off);
     return cut_off ? "the controller stops hearing from " + who_ +

@@ -39,6 +39,7 @@ Party BrokerParty(const Config& config, const State& state, BrokerId id) {
   if (state.controller.isr.contains(id)) party.badges.emplace_back("ISR");
   if (state.controller.elr.contains(id)) party.badges.emplace_back("ELR");
   if (state.controller.fenced.contains(id) && broker.running()) party.badges.emplace_back("fenced");
+  if (broker.unregistered) party.badges.emplace_back("unregistered");
   return party;
 }
 

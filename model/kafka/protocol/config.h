@@ -12,6 +12,10 @@
 
 namespace replicheck::kafka {
 
+// Raise this with every change to what the model does or how a search stores it. A checkpoint of an
+// older revision then starts afresh, since its states prove nothing about this one.
+inline constexpr int kRevision = 2;
+
 inline constexpr int kMaxFaults = 25;  // Keeps every epoch within a byte.
 
 // The clients beyond a producer that sends each message once. Each adds states, so a search has
@@ -43,9 +47,20 @@ struct Config {
   bool notices_every_restart() const {
     return kraft() ? rules.shrink_on_reregistration : rules.bounce_detection;
   }
-  bool delays_fetch_answers() const {
+  // Whether a follower takes records that it asked for in an earlier epoch.
+  bool takes_stale_answers() const {
     return late_records && rules.truncate_in_fetch && !rules.drop_stale_fetch_answer;
   }
+  // Whether it takes a record that replaced the answer's own while the answer was held up.
+  bool takes_rewritten_answers() const {
+    return late_records && rules.answer_read_when_sent && !rules.roll_after_truncation &&
+           (!rules.reject_future_batches || rules.older_batch_in_answer);
+  }
+  bool delays_fetch_answers() const { return takes_stale_answers() || takes_rewritten_answers(); }
+  bool keeps_old_positions() const {
+    return rules.keep_positions_on_skipped_epoch && !rules.reset_positions_on_epoch_gap;
+  }
+  bool flush_lags() const { return flush_every_write && rules.flush_after_append; }
   bool has_own_limit(Fault fault) const { return fault_limits[fault] < max_faults; }
 
   // One record at the model's offset 0 stands for all that precede --first-offset. This is the
@@ -58,7 +73,8 @@ struct Config {
   // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads a defaulted <=>.
   auto operator<=>(const Config&) const = default;
 
-  // The steps never read these two: they only say where `rules` came from.
+  // The steps never read these three: they only say where `rules` came from.
+  int revision = kRevision;
   Version version;
   bool suspected_races = true;
 
@@ -67,7 +83,7 @@ struct Config {
   // A follower's fetch, or the answer to its question about an epoch, may still be on its way
   // after the follower has stopped or changed role.
   bool late_requests = true;
-  bool late_records = true;  // A fetch's answer may be held up until a later epoch.
+  bool late_records = true;  // A fetch's answer may be held up while the leadership changes.
 
   int replicas = 3;
   int min_isr = 1;

@@ -9,6 +9,7 @@ namespace {
 void AddReads(const Config& config, const State& state, const Scope& scope, KafkaSteps& steps) {
   for (const BrokerId id : config.brokers()) {
     const Broker& broker = state.broker(id);
+    if (broker.unregistered) continue;
     if (!broker.leads() && !(config.read_from_followers && broker.follows())) continue;
     const RecordSet visible =
         broker.log.Below(broker.hw).records() - RecordSet::UpTo(config.base());

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/kafka/protocol/fault_budget.h"
+#include "model/kafka/protocol/follower.h"
 #include "model/kafka/protocol/late_messages.h"
 #include "model/kafka/protocol/metadata.h"
 
@@ -45,6 +46,10 @@ void Elect(const Config& config, Controller& controller, BrokerId winner, bool u
 void PublishIfChanged(const Config& config, State& state, const Controller& old) {
   Controller& now = state.controller;
   if (now.leader == old.leader && now.isr == old.isr && now.elr == old.elr) return;
+  // A replica on a disk that it has not reported wins no election, so this one kept its directory
+  // id.
+  if (now.leader != old.leader && now.leader != kNobody)
+    state.broker(now.leader).new_directory = false;
   const bool shrank = !now.isr.includes(old.isr);
   if (now.leader != old.leader || (shrank && !config.rules.no_bump_on_shrink)) {
     now.epoch = Later(now.epoch);
@@ -91,9 +96,10 @@ void RemoveFromIsr(const Config& config, Controller& controller, BrokerId id) {
 void Unfence(const Config& config, State& state, BrokerId id) {
   state.controller.fenced.erase(id);
   state.controller.unfenced_since.insert(id);
+  state.overlooked.erase(id);
   // From now on a leader can tell that a fetch on its way is from the broker's earlier process.
   Broker& broker = state.broker(id);
-  if (!config.rules.fetch_broker_epoch || !broker.has_late_fetch()) return;
+  if (!config.rules.fetch_broker_epoch || broker.late != Late::kFetch) return;
   broker.late = Late::kOutdatedFetch;
   if (!config.rules.late_fetch_while_fenced) ClearLate(broker);
 }
@@ -103,8 +109,9 @@ void AddIsrRequest(const Config& config, const State& state, KafkaSteps& steps) 
   const Controller& controller = state.controller;
   if (controller.requested == kNobody) return;
   const BrokerSet isr = controller.isr | BrokerSet::Of(controller.requested);
-  const bool refused = (config.rules.isr_eligibility && !(isr & controller.fenced).empty()) ||
-                       (config.rules.isr_broker_epoch && state.requested_restarted);
+  const bool stale = config.rules.isr_broker_epoch && state.requested_restarted;
+  const bool refused =
+      stale || (config.rules.isr_eligibility && !(isr & controller.fenced).empty());
   State& next = steps.Add({.kind = Kind::kIsrRequest,
                            .broker = controller.leader,
                            .other = controller.requested,
@@ -113,12 +120,55 @@ void AddIsrRequest(const Config& config, const State& state, KafkaSteps& steps) 
   if (sender.proposal == Proposal::kSent) {
     sender.proposal = refused ? Proposal::kRefused : Proposal::kAccepted;
   }
-  next.controller.requested = kNobody;
-  next.requested_restarted = false;
-  if (!refused) ChangeIsr(config, next, isr);
+  ForgetIsrRequest(next);
+  if (!refused) {
+    ChangeIsr(config, next, isr);
+  } else if (config.rules.bump_epoch_on_refusal) {
+    Publish(config, next, controller);
+  } else if (config.rules.retried_isr_request && !stale) {
+    // What was refused may have been a retry. The refusal changes no epoch, so the first copy,
+    // which is still on its way, stays valid.
+    next.stray_requests.insert(controller.requested);
+    if (state.requested_without_epoch) next.strays_without_epoch.insert(controller.requested);
+  }
 }
 
-// maybeFenceOneStaleBroker, for a broker that has stopped.
+// alterPartition, for the first copy of a request. The leader waits for no answer to it.
+void AddLateIsrRequests(const Config& config, const State& state, KafkaSteps& steps) {
+  const Controller& controller = state.controller;
+  for (const BrokerId id : state.stray_requests) {
+    const BrokerSet isr = controller.isr | BrokerSet::Of(id);
+    if (!(isr & controller.fenced).empty()) continue;
+    ChangeIsr(config,
+              steps.Add({.kind = Kind::kLateIsrRequest, .broker = controller.leader, .other = id}),
+              isr);
+  }
+}
+
+// The registration of a broker that has been running without one.
+void AddRegistration(const Config& config, const State& state, BrokerId id, KafkaSteps& steps) {
+  if (!MayRegister(config, state, id)) return;
+  Broker& broker = steps.Add({.kind = Kind::kRegister, .broker = id}).broker(id);
+  broker.fetch_lacks_epoch = SendsFetches(config, broker) && broker.leader != kNobody;
+  broker.unregistered = false;
+  // It serves nobody until it has read its own registration, so no older version can make it lead.
+  broker.unread_versions = std::min<std::uint8_t>(broker.unread_versions, 1);
+  Register(config, id, steps);
+}
+
+// handleAssignReplicasToDirs, which up to Kafka 4.2 builds its change as if the ELR were off. The
+// step need not come: a wipe may also leave the directory's id as it was.
+void AddDirectoryAssignment(const Config& config, const State& state, BrokerId id,
+                            KafkaSteps& steps) {
+  const Broker& broker = state.broker(id);
+  if (!broker.new_directory || !broker.registered() || state.controller.elr.empty()) return;
+  State& next = steps.Add({.kind = Kind::kAssignDirectory, .broker = id});
+  next.broker(id).new_directory = false;
+  next.controller.elr = {};
+  Publish(config, next, state.controller);
+}
+
+// maybeFenceOneStaleBroker, for a process that has stopped.
 void AddFence(const Config& config, BrokerId id, KafkaSteps& steps) {
   steps.Add({.kind = Kind::kFence, .broker = id});
   Fence(config, id, steps);
@@ -169,6 +219,12 @@ void ChangeIsr(const Config& config, State& state, BrokerSet isr) {
   }
 }
 
+// A controller that notices every restart reacts as if it had fenced the broker first, so the
+// registration can wait for that step.
+bool MayRegister(const Config& config, const State& state, BrokerId id) {
+  return !config.notices_every_restart() || state.controller.fenced.contains(id);
+}
+
 // handleBrokerFenced
 void Fence(const Config& config, BrokerId id, KafkaSteps& steps) {
   Controller& controller = steps.last().state.controller;
@@ -188,28 +244,34 @@ void Register(const Config& config, BrokerId id, KafkaSteps& steps) {
     controller.elr.erase(id);
   }
   state.broker(id).stopped_cleanly = false;
-  if (controller.requested == id) state.requested_restarted = true;
+  // A request that names the broker epoch of its earlier process is now stale.
+  if (controller.requested == id && !state.requested_without_epoch)
+    state.requested_restarted = true;
+  if (config.rules.isr_broker_epoch && !state.strays_without_epoch.contains(id))
+    state.stray_requests.erase(id);
   // A request from the leader's earlier process has a stale broker epoch, and so is void.
-  if (old.leader == id) {
-    controller.requested = kNobody;
-    state.requested_restarted = false;
-  }
+  if (old.leader == id) VoidIsrRequests(state);
   // In KRaft a broker that was fenced stays so until it has caught up with the metadata.
   if (!config.kraft() || !controller.fenced.contains(id)) Unfence(config, state, id);
+  const bool missed = !config.notices_every_restart() && !old.fenced.contains(id);
+  if (missed && config.rules.no_role_after_missed_restart) state.overlooked.insert(id);
   HoldElection(config, old, steps);
 }
 
 void AddControllerSteps(const Config& config, const State& state, KafkaSteps& steps) {
   AddIsrRequest(config, state, steps);
+  AddLateIsrRequests(config, state, steps);
   for (const BrokerId id : config.brokers()) {
     const bool fenced = state.controller.fenced.contains(id);
-    if (!state.broker(id).running()) {
+    if (!state.broker(id).registered()) {
       if (!fenced) AddFence(config, id, steps);
+      if (state.broker(id).unregistered) AddRegistration(config, state, id, steps);
     } else if (fenced) {
       AddRejoin(config, state, id, steps);
     } else {
       AddIsolation(config, state, id, steps);
     }
+    AddDirectoryAssignment(config, state, id, steps);
   }
   AddLeaderMoves(config, state, steps);
 }

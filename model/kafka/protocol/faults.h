@@ -14,6 +14,7 @@ enum class Fault : std::uint8_t {
   kIsolation,
   kLeaderMove,
   kCleanRestart,
+  kControllerFailover,
 };
 
 struct FaultInfo {
@@ -70,6 +71,11 @@ inline constexpr std::array kFaults = std::to_array<FaultInfo>({
      .harshness = 2,
      .stops_process = true,
      .in_any_faults = true},
+    {.fault = Fault::kControllerFailover,
+     .option = "controller-failovers",
+     .noun = "controller failover",
+     .help = "ZooKeeper's controller is replaced, and misses a restart; not among --faults",
+     .harshness = 0},
 });
 
 // One number for each kind of fault.

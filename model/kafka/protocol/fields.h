@@ -60,7 +60,11 @@ void VisitLateMessageFields(const Config& config, const Limits& most, Broker& br
   if (visit.MaySkip(broker.late == Late::kNone)) return;
   const bool requests = config.late_requests;
   const bool records = config.delays_fetch_answers();
-  visit("late", broker.late, records ? Late::kFetchAnswer : Late::kEpochAnswer,
+  const bool without_epoch = requests && config.rules.unregistered_fetch;
+  visit("late", broker.late,
+        without_epoch ? Late::kFetchWithoutEpoch
+        : records     ? Late::kFetchAnswer
+                      : Late::kEpochAnswer,
         requests || records);
   visit("late_leader", broker.late_leader, config.replicas, requests || records);
   visit("late_offset", broker.late_offset, most.records, requests || records);
@@ -90,6 +94,10 @@ void VisitBrokerFields(const Config& config, const Limits& most, int records, Br
   visit("leader", broker.leader, config.replicas);
   visit("cut_at", broker.cut_at, most.records,
         rules.truncate_in_fetch && !rules.truncate_before_hw);
+  visit("unregistered", broker.unregistered, true, rules.unregistered_fetch);
+  visit("fetch_lacks_epoch", broker.fetch_lacks_epoch, true, rules.unregistered_fetch);
+  visit("flushing", broker.flushing, true, config.flush_lags());
+  visit("new_directory", broker.new_directory, true, rules.assignment_empties_elr);
   VisitLeaderFields(config, most, id, broker, visit);
   VisitLateMessageFields(config, most, broker, visit);
 }
@@ -107,6 +115,12 @@ void VisitControllerFields(const Config& config, const Limits& most, int old_ver
   visit("controller.unfenced_since", controller.unfenced_since, config.brokers());
   visit("controller.epoch", controller.epoch, most.epoch);
   visit("requested_restarted", state.requested_restarted, true);
+  const Rules& rules = config.rules;
+  visit("requested_without_epoch", state.requested_without_epoch, true, rules.unregistered_fetch);
+  visit("stray_requests", state.stray_requests, config.brokers(), rules.retried_isr_request);
+  visit("strays_without_epoch", state.strays_without_epoch, config.brokers(),
+        rules.retried_isr_request && rules.unregistered_fetch);
+  visit("overlooked", state.overlooked, config.brokers(), rules.no_role_after_missed_restart);
   for (int index = 0; index < old_versions; ++index) {
     OldVersion& version = state.backlog[index];
     visit("backlog.epochs_ago", version.epochs_ago, most.epochs_ago);
@@ -137,6 +151,8 @@ void VisitClientFields(const Config& config, const Limits& most, State& state, V
   Consumer& consumer = state.consumer;
   visit("sent", state.sent, config.writes);
   visit("retries", state.retries, config.retries, clients.retrying_producer);
+  visit("sequence_start", state.sequence_start, most.records,
+        clients.retrying_producer && config.rules.any_first_sequence);
   visit("latest_reported", state.latest_reported, most.records, clients.offset_watcher);
   visit("consumer.read", consumer.read, RecordSet::UpTo(most.records), clients.reader);
   visit("consumer.processed", consumer.processed, messages, clients.application);

@@ -99,7 +99,9 @@ void AddAnswersWithRecords(const Config& config, const State& state, const Scope
     }
     SetHw(updated, std::min<int>(leader_hw, end));
   }
-  if (!config.delays_fetch_answers() || !request.last_epoch || !scope.delayed_answers) return;
+  const bool may_go_stale = config.takes_stale_answers() && request.last_epoch;
+  const bool may_be_rewritten = config.takes_rewritten_answers() && request.offset > 0;
+  if (!scope.delayed_answers || !(may_go_stale || may_be_rewritten)) return;
   Broker& waiting = AddAnswered(steps, Outcome::kAnswerDelayed, 1).broker(id);
   ClearLate(waiting);
   waiting.late = Late::kFetchAnswer;
@@ -122,6 +124,8 @@ void AddFetches(const Config& config, const State& state, const Scope& scope, Br
   const bool gives_up =
       follower.late == Late::kFetchAnswer && follower.late_leader == follower.leader;
   if (gives_up) ClearLate(served.broker(id));
+  FinishFlush(served.broker(id));
+  served.broker(id).fetch_lacks_epoch = false;
   const FetchAnswer answer = HandleFetch(config, served, follower.leader, request);
   const bool leader_changed =
       !SameBytes(served.broker(follower.leader), state.broker(follower.leader));
@@ -137,10 +141,12 @@ void AddFetches(const Config& config, const State& state, const Scope& scope, Br
     } else {
       // An empty answer with no new HW has the effect of a lost one, and is simpler to read.
       steps.last().action.outcome = Outcome::kPlain;
+      // It is no progress if the leader has records to give.
+      steps.last().action.unfair = state.broker(follower.leader).log.leo() > request.offset;
     }
   }
   // If the request changed nothing either, the fetch without an answer is no step at all.
-  if (!leader_changed && !gives_up) steps.DropLast();
+  if (!leader_changed && !gives_up && !follower.fetch_lacks_epoch) steps.DropLast();
 }
 
 }  // namespace
@@ -169,7 +175,9 @@ void MakeFollower(const Config& config, State& state, BrokerId id, PartitionVers
 
 // buildFetch
 FetchRequest NextRequest(const Config& config, const Broker& follower, BrokerId id) {
-  FetchRequest request{.follower = id, .offset = follower.log.leo()};
+  FetchRequest request{.follower = id,
+                       .offset = follower.log.leo(),
+                       .without_epoch = follower.unregistered || follower.fetch_lacks_epoch};
   if (config.rules.truncate_in_fetch && !follower.cache.empty()) {
     request.last_epoch = MaybeEpoch::Of(follower.cache.Latest());
   }
@@ -204,9 +212,9 @@ void AddFollowerSteps(const Config& config, const State& state, const Scope& sco
     if (broker.role == Role::kDiverged) {
       FinishDivergence(config, steps.Add(truncate).broker(id));
     } else if (Serves(config, leader, broker.epoch)) {
-      if (broker.role == Role::kFetching) {
+      if (SendsFetches(config, broker)) {
         AddFetches(config, state, scope, id, steps);
-      } else {
+      } else if (broker.role == Role::kTruncating) {
         AskWhereToCut(config, steps.Add(truncate).broker(id), leader);
       }
     }

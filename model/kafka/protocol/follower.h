@@ -13,6 +13,10 @@ namespace replicheck::kafka {
 // The broker takes up a version that names another leader, or none.
 void MakeFollower(const Config& config, State& state, BrokerId id, PartitionVersion version);
 
+inline bool SendsFetches(const Config& config, const Broker& follower) {
+  return follower.role == Role::kFetching &&
+         !(follower.unregistered && config.rules.fetch_after_registration);
+}
 FetchRequest NextRequest(const Config& config, const Broker& follower, BrokerId id);
 
 // The follower cuts its log, having heard where its last epoch ends or that this is undefined.

@@ -42,7 +42,8 @@ void AddShrinks(const Config& config, const State& state, BrokerId id, KafkaStep
     if (config.rules.keep_caught_up_follower && leader.position(follower) == leader.log.leo()) {
       continue;
     }
-    if (state.broker(follower).running() && !TruncatesForEver(config, state, follower)) {
+    if (state.broker(follower).running() && !state.overlooked.contains(follower) &&
+        !TruncatesForEver(config, state, follower)) {
       if (!FaultAllowedNow(config, state, Fault::kIsolation)) continue;
       healthy.insert(follower);
     }
@@ -103,10 +104,16 @@ void TryToExpandIsr(const Config& config, State& state, BrokerId id, const Fetch
   if (current && state.controller.requested != kNobody) return;
   leader.proposal = Proposal::kSent;
   leader.proposed_isr = isr;
-  // A request with an old partition epoch can only fail, so the controller need not get it.
+  // A request with an old partition epoch changes nothing, so the controller need not get it.
+  // ZooKeeper's controller answers it with success if the ISR is as asked already.
+  const Controller& controller = state.controller;
+  if (!current && !config.kraft() && leader.epoch == controller.epoch && isr == controller.isr) {
+    leader.proposal = Proposal::kAccepted;
+  }
   if (current) {
     state.controller.requested = request.follower;
     state.requested_restarted = request.from_replaced_process;
+    state.requested_without_epoch = request.without_epoch;
   }
 }
 

@@ -16,7 +16,7 @@ bool MayLeaveLateMessage(const Config& config, const State& state, const Broker&
 
 void LeaveFetch(const Config& config, Broker& follower, BrokerId id) {
   const FetchRequest request = NextRequest(config, follower, id);
-  follower.late = Late::kFetch;
+  follower.late = request.without_epoch ? Late::kFetchWithoutEpoch : Late::kFetch;
   follower.late_leader = follower.leader;
   follower.late_offset = request.offset;
   follower.late_epoch = config.rules.fetch_fencing ? follower.epoch : kFirstEpoch;
@@ -44,14 +44,19 @@ void AddLateFetch(const Config& config, const State& state, const Scope& scope, 
   // Replica.updateFetchStateOrThrow refuses a fetch from a replaced process, but only if the
   // leader's metadata shows the broker as unfenced.
   const bool known_fenced = state.controller.fenced.contains(id) && leader.unread_versions == 0;
-  if (sender.late == Late::kOutdatedFetch && !known_fenced) return;
+  if (sender.late == Late::kOutdatedFetch &&
+      (!known_fenced || config.rules.check_epoch_while_fenced))
+    return;
   State& next = steps.Add({.kind = Kind::kLateFetch, .broker = id, .other = sender.late_leader});
-  // With fencing only a stop leaves a late fetch, so a sender that runs must have restarted.
-  HandleFetch(config, next, sender.late_leader,
-              {.follower = id,
-               .offset = sender.late_offset,
-               .last_epoch = sender.late_last_epoch,
-               .from_replaced_process = config.rules.fetch_fencing && sender.running()});
+  // With fencing only a stop leaves a late fetch, so a registered sender must have restarted.
+  const bool without_epoch = sender.late == Late::kFetchWithoutEpoch;
+  HandleFetch(
+      config, next, sender.late_leader,
+      {.follower = id,
+       .offset = sender.late_offset,
+       .last_epoch = sender.late_last_epoch,
+       .from_replaced_process = config.rules.fetch_fencing && sender.registered() && !without_epoch,
+       .without_epoch = without_epoch});
   ClearLate(next.broker(id));
 }
 
@@ -66,18 +71,40 @@ void AddLateEpochAnswer(const Config& config, const State& state, BrokerId id, K
   ClearLate(next.broker(id));
 }
 
+// The record that now stands where the answer's own stood, if the follower would take it. Kafka
+// sends records straight from the log file, so an answer that is held up shows later changes.
+RecordId ReplacementRecord(const Config& config, const State& state, const Broker& follower) {
+  const Rules& rules = config.rules;
+  const RecordId record = state.broker(follower.late_leader).log[follower.late_offset];
+  if (!config.takes_rewritten_answers() || record == kNoRecord || record == follower.late_record)
+    return kNoRecord;
+  const Epoch epoch = state.epoch_of(record);
+  if (rules.reject_future_batches && epoch > follower.epoch) return kNoRecord;
+  const bool goes_back = !follower.cache.empty() && epoch < follower.cache.Latest();
+  return rules.reject_past_batches && goes_back ? kNoRecord : record;
+}
+
 // processFetchRequest, which takes any answer whose offset still fits.
-void AddLateRecord(const Config& config, const State& state, const Scope& scope, BrokerId id,
-                   KafkaSteps& steps) {
+void AddLateRecords(const Config& config, const State& state, const Scope& scope, BrokerId id,
+                    KafkaSteps& steps) {
   const Broker& follower = state.broker(id);
   if (follower.role != Role::kFetching || follower.leader != follower.late_leader) return;
   if (follower.log.leo() != follower.late_offset || !scope.includes(follower)) return;
-  State& next =
-      steps.Add({.kind = Kind::kLateAnswer, .broker = id, .other = follower.leader, .number = 1});
-  Broker& updated = next.broker(id);
-  AppendRecord(config, state, updated, follower.late_record);
-  SetHw(updated, std::min(follower.late_hw, updated.log.leo()));
-  ClearLate(updated);
+  const auto deliver = [&](RecordId record, Outcome outcome) {
+    State& next = steps.Add({.kind = Kind::kLateAnswer,
+                             .broker = id,
+                             .other = follower.leader,
+                             .number = 1,
+                             .outcome = outcome});
+    Broker& updated = next.broker(id);
+    AppendRecord(config, state, updated, record);
+    SetHw(updated, std::min(follower.late_hw, updated.log.leo()));
+    ClearLate(updated);
+  };
+  deliver(follower.late_record, Outcome::kPlain);
+  if (const RecordId record = ReplacementRecord(config, state, follower); record != kNoRecord) {
+    deliver(record, Outcome::kRewritten);
+  }
 }
 
 }  // namespace
@@ -100,13 +127,16 @@ void LeaveLateMessageOnStop(const Config& config, State& state, BrokerId id) {
     Broker& peer = state.broker(other);
     if (peer.late_leader == id && peer.late != Late::kEpochAnswer) ClearLate(peer);
   }
-  if (broker.role == Role::kFetching && MayLeaveLateMessage(config, state, broker)) {
+  // A follower sends its next fetch only when its flush has ended.
+  if (SendsFetches(config, broker) && !broker.flushing &&
+      MayLeaveLateMessage(config, state, broker)) {
     LeaveFetch(config, broker, id);
   }
 }
 
 void LeaveLateMessageOnNewRole(const Config& config, State& state, BrokerId id) {
   Broker& broker = state.broker(id);
+  if (broker.late == Late::kFetchAnswer && !config.takes_stale_answers()) ClearLate(broker);
   if (!MayLeaveLateMessage(config, state, broker)) return;
   // With fencing the leader serves such a fetch only in the epoch in which it was sent, so it might
   // as well have arrived before the change of role.
@@ -123,11 +153,12 @@ void AddLateMessageStep(const Config& config, const State& state, const Scope& s
       return;
     case Late::kFetch:
     case Late::kOutdatedFetch:
+    case Late::kFetchWithoutEpoch:
       return AddLateFetch(config, state, scope, id, steps);
     case Late::kEpochAnswer:
       return AddLateEpochAnswer(config, state, id, steps);
     case Late::kFetchAnswer:
-      return AddLateRecord(config, state, scope, id, steps);
+      return AddLateRecords(config, state, scope, id, steps);
   }
 }
 

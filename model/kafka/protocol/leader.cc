@@ -23,7 +23,7 @@ void StartEpoch(const Config& config, State& state, BrokerId id, Epoch epoch) {
   if (!broker.leads()) {
     LeaveLateMessageOnNewRole(config, state, id);
     ForgetRole(broker, Role::kLeader);
-  } else if (epoch > Later(broker.epoch) && !config.rules.keep_positions_on_skipped_epoch) {
+  } else if (epoch > Later(broker.epoch) && !config.keeps_old_positions()) {
     broker.positions = {};
   }
   broker.epoch = epoch;
@@ -70,7 +70,9 @@ void MakeLeader(const Config& config, State& state, BrokerId id, int age) {
   if (broker.leads() && version.epoch == broker.epoch) {
     // An AlterPartition answer may already have told it of this version, or of a newer one.
     if (age > broker.isr_versions_behind) return;
-    if (age == broker.isr_versions_behind && !config.rules.metadata_clears_pending_isr) return;
+    const bool applies_again =
+        config.rules.metadata_clears_pending_isr && !config.rules.keep_pending_isr;
+    if (age == broker.isr_versions_behind && !applies_again) return;
   } else {
     StartEpoch(config, state, id, version.epoch);
   }
@@ -88,6 +90,7 @@ void TryToRaiseHw(const Config& config, State& state, BrokerId id) {
     hw = std::min(hw, leader.position(follower));
   }
   if (hw > leader.hw) {
+    FinishFlush(leader);
     leader.hw = hw;
     AnswerWaitingWrites(config, state, leader);
   }

@@ -11,6 +11,7 @@ struct FetchRequest {
   Offset offset;
   MaybeEpoch last_epoch;  // The latest in the follower's cache, from Kafka 2.8 on.
   bool from_replaced_process = false;
+  bool without_epoch = false;  // Its broker epoch is -1, which passes every check.
 };
 
 struct FetchAnswer {

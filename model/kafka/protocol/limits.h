@@ -19,6 +19,11 @@ struct Limits {
   int milestones = 0;
 };
 
+// How many more versions a fault can bring: the assignment of its new disk, and a refusal.
+inline int VersionsOfRules(const Rules& rules) {
+  return (rules.assignment_empties_elr ? 1 : 0) + (rules.bump_epoch_on_refusal ? 1 : 0);
+}
+
 // For runs with up to `faults` faults. A limit that is too low cannot make a verdict wrong: the
 // search then ends with an internal error.
 inline Limits LimitsWithin(const Config& config, int faults) {
@@ -27,7 +32,8 @@ inline Limits LimitsWithin(const Config& config, int faults) {
   // request has put it back, registers, and is elected. The two expansions of the ISR on the way
   // make that six versions. Each follower that exits over the fault adds an epoch and two versions.
   const int halts = config.rules.halt_on_truncation ? config.replicas : 0;
-  const int old_versions = std::min((6 + 2 * halts) * faults, kMaxBacklog);
+  const int old_versions =
+      std::min((6 + 2 * halts + VersionsOfRules(config.rules)) * faults, kMaxBacklog);
   return {.faults = faults,
           .records = resends && config.clients.application
                          ? kMaxRecords

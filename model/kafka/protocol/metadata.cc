@@ -4,6 +4,7 @@
 
 #include "model/kafka/protocol/follower.h"
 #include "model/kafka/protocol/leader.h"
+#include "model/kafka/protocol/replica.h"
 
 namespace replicheck::kafka {
 namespace {
@@ -17,11 +18,18 @@ void AddTakeUp(const Config& config, const State& state, const Scope& scope, Bro
   const bool new_epoch = broker.role == Role::kNone || version.epoch > broker.epoch;
   // Under ZooKeeper a broker acts only on a request that has a leader and a newer epoch.
   if (!config.kraft() && (!new_epoch || version.leader == kNobody)) return;
+  // A broker opens its listeners only after it has registered, so until then it cannot lead.
+  if (version.leader == id && broker.unregistered) return;
   if (version.leader != id && !scope.every_version) {
     if (!new_epoch || (age > 0 && VersionAt(state, age - 1).epoch == version.epoch)) return;
   }
-  State& next = steps.Add({.kind = Kind::kMetadata, .broker = id, .number = age});
+  State& next = steps.Add({.kind = Kind::kMetadata,
+                           .broker = id,
+                           .number = age,
+                           .unfair = state.overlooked.contains(id)});
+  next.overlooked.erase(id);
   next.broker(id).unread_versions = age;
+  FinishFlush(next.broker(id));
   if (version.leader == id) {
     MakeLeader(config, next, id, age);
   } else if (new_epoch) {
@@ -65,8 +73,18 @@ void Publish(const Config& config, State& state, const Controller& old) {
     if (new_epoch && version.epochs_ago++ == 0) version.leader = old.leader;
   }
   now.unfenced_since = {};
-  now.requested = kNobody;
-  state.requested_restarted = false;
+  if (new_epoch && now.leader != kNobody) state.overlooked = {};
+  VoidIsrRequests(state);
+}
+
+void ForgetIsrRequest(State& state) {
+  state.controller.requested = kNobody;
+  state.requested_restarted = state.requested_without_epoch = false;
+}
+
+void VoidIsrRequests(State& state) {
+  ForgetIsrRequest(state);
+  state.stray_requests = state.strays_without_epoch = {};
 }
 
 // A leader knows of every fencing at once, but of an unfencing only once it has read all versions

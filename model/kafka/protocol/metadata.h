@@ -19,6 +19,10 @@ PartitionVersion VersionAt(const State& state, int age);
 // Makes a new version, after the controller has changed from `old`.
 void Publish(const Config& config, State& state, const Controller& old);
 
+// The first is for the request that the leader waits for. The second is for stray copies too.
+void ForgetIsrRequest(State& state);
+void VoidIsrRequests(State& state);
+
 // Whether the leader's metadata shows this broker's current process as unfenced.
 bool KnownAlive(const State& state, const Broker& leader, BrokerId broker);
 

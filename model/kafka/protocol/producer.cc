@@ -19,13 +19,22 @@ bool ChecksSequences(const Config& config) {
   return config.clients.retrying_producer && config.idempotence && !config.outbox;
 }
 
+// The records in the leader's log that have the producer's present epoch.
+RecordSet RecordsOfSequence(const State& state, const Broker& leader) {
+  return leader.log.records() - RecordSet::UpTo(state.sequence_start);
+}
+
 // ProducerAppendInfo.checkSequence. If an acknowledged predecessor is gone, the producer starts a
 // new sequence (KIP-360).
-bool InSequence(const State& state, const Broker& leader, MessageId message) {
-  const MessageSet held = state.messages_of(leader.log.records());
-  const MessageSet settled = held | state.messages_of(state.acknowledged);
-  return held.contains(message) || (settled.includes(MessageSet::UpTo(message - 1)) &&
-                                    MessageSet::UpTo(message).includes(held));
+bool InSequence(const Config& config, const State& state, const Broker& leader, MessageId message) {
+  const MessageSet held = state.messages_of(RecordsOfSequence(state, leader));
+  if (held.contains(message)) return true;
+  if (!MessageSet::UpTo(message).includes(held)) return false;
+  if (config.rules.any_first_sequence) {
+    const bool knows_producer = !state.messages_of(leader.log.records()).empty();
+    if (!knows_producer || held.contains(static_cast<MessageId>(message - 1))) return true;
+  }
+  return (held | state.messages_of(state.acknowledged)).includes(MessageSet::UpTo(message - 1));
 }
 
 // appendRecordsToLeader. An idempotent producer's repeat is answered like the copy that the log
@@ -33,9 +42,10 @@ bool InSequence(const State& state, const Broker& leader, MessageId message) {
 void Deliver(const Config& config, State& state, const Action& action) {
   const MessageId message{action.number};
   Broker& leader = state.broker(action.broker);
+  FinishFlush(leader);
   RecordId record = kNoRecord;
   if (ChecksSequences(config)) {
-    for (const RecordId held : leader.log.records()) {
+    for (const RecordId held : RecordsOfSequence(state, leader)) {
       if (state.message_of(held) == message) record = held;
     }
   }
@@ -45,6 +55,7 @@ void Deliver(const Config& config, State& state, const Action& action) {
   }
   if (action.outcome != Outcome::kAnswerLost) {
     (config.acks == Acks::kAll ? leader.waiting : state.acknowledged).insert(record);
+    if (config.acks == Acks::kLeader) FinishFlush(leader);
   }
   TryToRaiseHw(config, state, action.broker);
   if (ChecksSequences(config)) AnswerWaitingWrites(config, state, leader);
@@ -54,7 +65,7 @@ bool WouldTake(const Config& config, const State& state, const Scope& scope, Bro
                MessageId message) {
   const Broker& leader = state.broker(id);
   return AcceptsWrites(config, leader) && scope.includes(leader) &&
-         (!ChecksSequences(config) || InSequence(state, leader, message));
+         (!ChecksSequences(config) || InSequence(config, state, leader, message));
 }
 
 int RetriesLeft(const Config& config, const State& state) {
@@ -70,7 +81,9 @@ void AddSends(const Config& config, const State& state, const Scope& scope, Acti
     action.broker = id;
     action.outcome = Outcome::kPlain;
     Deliver(config, steps.Add(action, state), action);
-    if (RetriesLeft(config, state) == 0 || config.outbox) continue;
+    // With acks=1 the answer waits for the flush, so only an unanswered write can be unflushed.
+    const bool may_be_unflushed = config.flush_lags() && config.acks == Acks::kLeader;
+    if ((RetriesLeft(config, state) == 0 || config.outbox) && !may_be_unflushed) continue;
     action.outcome = Outcome::kAnswerLost;
     Deliver(config, steps.Add(action, state), action);
   }
@@ -79,7 +92,9 @@ void AddSends(const Config& config, const State& state, const Scope& scope, Acti
 void AddFirstSends(const Config& config, const State& state, const Scope& scope,
                    KafkaSteps& steps) {
   const bool may_retry = RetriesLeft(config, state) > 0;
-  if (may_retry && !config.outbox) {
+  // An idempotent producer retries for far longer than --retries says, so its limit always holds.
+  const bool keeps_order = ChecksSequences(config) && config.rules.any_first_sequence;
+  if ((may_retry || keeps_order) && !config.outbox) {
     const int unanswered = state.sent - state.messages_of(state.acknowledged).size();
     if (unanswered >= config.max_in_flight) return;
   }
@@ -132,6 +147,28 @@ void AddResends(const Config& config, const State& state, const Scope& scope, Ka
   }
 }
 
+// TransactionManager.canRetry. A leader that has taken a later message first refuses the oldest
+// unanswered one. If no later one was acknowledged either, the producer raises its epoch, and then
+// sends all that is unanswered as new. Otherwise it retries in vain.
+void AddNewSequence(const Config& config, const State& state, const Scope& scope,
+                    KafkaSteps& steps) {
+  if (!ChecksSequences(config) || !config.rules.any_first_sequence) return;
+  const MessageSet acknowledged = state.messages_of(state.acknowledged);
+  const MessageSet unanswered = MessageSet::UpTo(state.sent) - acknowledged;
+  if (unanswered.empty()) return;
+  const MessageId oldest = *unanswered.begin();
+  if (!MessageSet::UpTo(oldest).includes(acknowledged)) return;
+  for (const BrokerId id : config.brokers()) {
+    const Broker& leader = state.broker(id);
+    if (!AcceptsWrites(config, leader) || !scope.includes(leader) ||
+        InSequence(config, state, leader, oldest))
+      continue;
+    State& next = steps.Add({.kind = Kind::kNewSequence, .broker = id, .number = oldest});
+    next.sequence_start = state.records;
+    for (Broker& broker : next.brokers.values) broker.waiting = {};
+  }
+}
+
 }  // namespace
 
 bool AcceptsWrites(const Config& config, const Broker& leader) {
@@ -145,6 +182,7 @@ void AddProducerSteps(const Config& config, const State& state, const Scope& sco
   if (state.records == kMaxRecords) return;
   if (state.sent < config.writes) AddFirstSends(config, state, scope, steps);
   if (config.clients.retrying_producer) AddResends(config, state, scope, steps);
+  AddNewSequence(config, state, scope, steps);
 }
 
 }  // namespace replicheck::kafka

@@ -24,6 +24,7 @@ State FirstState(const Config& config) {
   for (const BrokerId id : config.brokers()) {
     Broker& broker = state.broker(id);
     if (base != 0) AppendRecord(config, state, broker, RecordId{base});
+    FinishFlush(broker);
     broker.hw = broker.saved_hw = broker.flushed = base;
     broker.role = id == kFirstLeader ? Role::kLeader : Role::kFetching;
     if (id == kFirstLeader) continue;

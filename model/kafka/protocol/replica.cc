@@ -10,7 +10,14 @@ void AppendRecord(const Config& config, const State& state, Broker& broker, Reco
     broker.cache.Assign(state.epoch_of(record), broker.log.leo(), config.rules.epoch_on_election);
   }
   broker.log.Append(record);
-  if (config.flush_every_write) broker.flushed = broker.log.leo();
+  broker.flushing = config.flush_every_write;
+  if (!config.flush_lags()) FinishFlush(broker);
+}
+
+void FinishFlush(Broker& broker) {
+  if (!broker.flushing) return;
+  broker.flushing = false;
+  broker.flushed = broker.log.leo();
 }
 
 // truncateTo
@@ -44,6 +51,7 @@ void ForgetRole(Broker& broker, Role role) {
   broker.isr = broker.proposed_isr = {};
   broker.proposal = Proposal::kNone;
   broker.waiting = {};
+  broker.fetch_lacks_epoch = false;
   broker.positions = {};
 }
 

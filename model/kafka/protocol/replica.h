@@ -9,6 +9,8 @@
 namespace replicheck::kafka {
 
 void AppendRecord(const Config& config, const State& state, Broker& broker, RecordId record);
+// With flush.messages=1, whatever a broker does next with its log waits for the last flush to end.
+void FinishFlush(Broker& broker);
 void TruncateTo(const Config& config, Broker& broker, Offset offset);
 void SetHw(Broker& broker, Offset hw);
 std::optional<EpochEnd> EndOfEpoch(const Config& config, const Broker& broker, Epoch epoch);

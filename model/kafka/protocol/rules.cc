@@ -20,8 +20,9 @@ bool InRelease(const RuleInfo& rule, Version version) {
 bool IsOnByDefault(const RuleInfo& rule, const Rules& earlier, Version version, Metadata metadata,
                    bool suspected_races) {
   const bool whole_is_on = rule.part_of == nullptr || earlier.*rule.part_of;
-  return InRelease(rule, version) && rule.only_in.value_or(metadata) == metadata && whole_is_on &&
-         (!rule.suspected_race || (suspected_races && metadata == Metadata::kKraft));
+  return InRelease(rule, version) && rule.only_in.value_or(metadata) == metadata &&
+         rule.default_only_in.value_or(metadata) == metadata && whole_is_on &&
+         (!rule.suspected_race || suspected_races);
 }
 
 }  // namespace
@@ -62,12 +63,12 @@ absl::StatusOr<Rules> ResolveRules(Version version, Metadata metadata, bool susp
 }
 
 std::map<std::string, bool> OverridesFor(const Rules& rules, Version version, Metadata metadata,
-                                         bool suspected_races) {
+                                         bool suspected_races, int revision) {
   std::map<std::string, bool> overrides;
   for (const RuleInfo& rule : RuleTable()) {
-    if (rules.*rule.field != IsOnByDefault(rule, rules, version, metadata, suspected_races)) {
-      overrides[rule.name] = rules.*rule.field;
-    }
+    const bool by_default =
+        rule.revision <= revision && IsOnByDefault(rule, rules, version, metadata, suspected_races);
+    if (rules.*rule.field != by_default) overrides[rule.name] = rules.*rule.field;
   }
   return overrides;
 }

@@ -53,9 +53,27 @@ struct Rules {
   bool unclean_restart_detection = false;
   bool last_known_leader = false;
   bool last_known_leader_unfenced = false;
+  bool flush_after_append = false;
+  bool any_first_sequence = false;
+  bool assignment_empties_elr = false;
+  bool no_role_after_missed_restart = false;
+  bool answer_read_when_sent = false;
+  bool reject_future_batches = false;
   bool keep_positions_on_skipped_epoch = false;
   bool metadata_clears_pending_isr = false;
   bool late_fetch_while_fenced = false;
+  bool unregistered_fetch = false;
+  bool retried_isr_request = false;
+  bool older_batch_in_answer = false;
+
+  // Proposed fixes for the races. No release has them.
+  bool reset_positions_on_epoch_gap = false;
+  bool keep_pending_isr = false;
+  bool check_epoch_while_fenced = false;
+  bool fetch_after_registration = false;
+  bool bump_epoch_on_refusal = false;
+  bool roll_after_truncation = false;
+  bool reject_past_batches = false;
 };
 
 using RuleField = bool Rules::*;
@@ -69,9 +87,11 @@ struct RuleInfo {
   std::optional<Version> until;   // The first release without it.
   std::optional<Version> except;  // A release that came out before the backport.
   std::optional<Metadata> only_in;
-  RuleField part_of = nullptr;   // It refines that rule, and goes off with it.
-  std::vector<RuleField> needs;  // It cannot work without these.
-  bool suspected_race = false;   // A release has it only in KRaft, and with --suspected-races on.
+  std::optional<Metadata> default_only_in;  // In the other mode, only --rule switches it on.
+  RuleField part_of = nullptr;              // It refines that rule, and goes off with it.
+  std::vector<RuleField> needs;             // It cannot work without these.
+  bool suspected_race = false;              // A release has it only with --suspected-races on.
+  int revision = 1;                         // The revision of the model that brought it.
 };
 
 // A rule comes after those that it is part of or needs.
@@ -81,8 +101,9 @@ std::span<const RuleInfo> RuleTable();
 absl::StatusOr<Rules> ResolveRules(Version version, Metadata metadata, bool suspected_races,
                                    const std::map<std::string, bool>& overrides = {});
 
-// The overrides for which ResolveRules gives `rules`, with none that is needless.
+// The overrides for which ResolveRules gives `rules`, with none that is needless. The rules of
+// revisions after `revision` count as off already.
 std::map<std::string, bool> OverridesFor(const Rules& rules, Version version, Metadata metadata,
-                                         bool suspected_races);
+                                         bool suspected_races, int revision);
 
 }  // namespace replicheck::kafka

@@ -36,13 +36,17 @@ enum class Late : std::uint8_t {
   kOutdatedFetch,  // A fetch whose sender has restarted and been unfenced since.
   kEpochAnswer,
   kFetchAnswer,
+  kFetchWithoutEpoch,  // A fetch that was sent before its process had registered.
 };
 
 struct Broker {
   bool running() const { return role != Role::kStopped; }
+  bool registered() const { return running() && !unregistered; }
   bool leads() const { return role == Role::kLeader; }
   bool follows() const { return role >= Role::kTruncating && role <= Role::kDiverged; }
-  bool has_late_fetch() const { return late == Late::kFetch || late == Late::kOutdatedFetch; }
+  bool has_late_fetch() const {
+    return late == Late::kFetch || late == Late::kOutdatedFetch || late == Late::kFetchWithoutEpoch;
+  }
   BrokerSet maximal_isr() const { return isr | proposed_isr; }
   // The last fetch offset of a follower, or -1 if there has been none.
   int position(BrokerId follower) const { return positions[follower] - 1; }
@@ -79,7 +83,12 @@ struct Broker {
   RecordId late_record = kNoRecord;  // This and the next are what a late fetch answer carries.
   Offset late_hw = 0;
   PerBroker<std::uint8_t> positions;
-  std::array<std::uint8_t, 4> padding{};
+
+  // It has restarted, and the controller still holds the registration of its earlier process.
+  bool unregistered = false;
+  bool fetch_lacks_epoch = false;  // It has just registered, and its fetch was sent before that.
+  bool flushing = false;           // The flush that follows its last append has not yet ended.
+  bool new_directory = false;      // It has a new disk, and has not yet told the controller.
 };
 
 // A version of the partition's metadata that has been replaced.
@@ -165,7 +174,17 @@ struct State {
   // How many of a goal's milestones the run has passed, and the brokers that passed them.
   std::uint8_t milestones = 0;
   BrokerSet milestone_brokers;
-  std::array<std::uint8_t, 6> padding{};
+
+  // The request for `controller.requested` has no broker epoch, so no restart makes it stale.
+  bool requested_without_epoch = false;
+  // The brokers that a delayed first copy of a refused request would add to the ISR, and those
+  // among them for which it has no broker epoch. Any change of the partition makes the copies void.
+  BrokerSet stray_requests;
+  BrokerSet strays_without_epoch;
+  // How many records there were when the idempotent producer last started its sequence anew.
+  std::uint8_t sequence_start = 0;
+  // Those whose restart ZooKeeper's controller has missed, so that it owes them no metadata.
+  BrokerSet overlooked;
 };
 
 }  // namespace replicheck::kafka

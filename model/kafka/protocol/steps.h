@@ -36,8 +36,13 @@ enum class Kind : std::uint8_t {
   kMoveLeader,     // broker: the new leader
   kRead,
   kListOffsets,
-  kProcess,  // number: the message
-  kSeek,     // number: the consumer's new position
+  kProcess,         // number: the message
+  kSeek,            // number: the consumer's new position
+  kRegister,        // other: the winner of the election, if there is one
+  kLateIsrRequest,  // other: the broker to be added
+  kAssignDirectory,
+  kNewSequence,  // number: the message that the broker refuses
+  kFailover,     // broker: the one that restarts meanwhile; number: the HW that it loads
 };
 
 enum class Outcome : std::uint8_t {
@@ -51,11 +56,13 @@ enum class Outcome : std::uint8_t {
   // drops a follower that is stuck.
   kNeeded,
   kAnswerDelayed,
+  kUnflushed,  // A broker is killed between an append and its flush.
+  kRewritten,  // A late answer carries the record that has replaced its own in the sender's log.
 };
 
-inline constexpr std::array kOutcomeNames = {"plain",    "request-lost",  "answer-lost",
-                                             "diverged", "out-of-range",  "refused",
-                                             "needed",   "answer-delayed"};
+inline constexpr std::array kOutcomeNames = {
+    "plain",   "request-lost", "answer-lost",    "diverged",  "out-of-range",
+    "refused", "needed",       "answer-delayed", "unflushed", "rewritten"};
 
 struct Action {
   bool operator==(const Action&) const = default;
@@ -66,12 +73,14 @@ struct Action {
   std::uint8_t number = 0;
   Outcome outcome = Outcome::kPlain;
   BrokerSet dropped;
+  // Fairness does not cover this step, though it covers its kind. No trace shows this.
+  bool unfair = false;
 };
 
 using KafkaSteps = Steps<State, Action>;
 
 // Which outcomes of a step its fairness covers.
-enum class FairIf : std::uint8_t { kAlways, kAnswerNotLost, kNeeded };
+enum class FairIf : std::uint8_t { kAlways, kAnswerArrives, kNeeded };
 
 struct StepInfo {
   Kind kind;
@@ -87,7 +96,7 @@ struct StepInfo {
 inline constexpr std::array kSteps = std::to_array<StepInfo>({
     {Kind::kWrite, "write", Fairness::kNone},
     {Kind::kResend, "resend", Fairness::kStrong, {}, FairIf::kNeeded},
-    {Kind::kFetch, "fetch", Fairness::kStrong, {}, FairIf::kAnswerNotLost},
+    {Kind::kFetch, "fetch", Fairness::kStrong, {}, FairIf::kAnswerArrives},
     {Kind::kLateFetch, "late-fetch", Fairness::kNone},
     {Kind::kTruncate, "truncate", Fairness::kStrong},
     {Kind::kLateAnswer, "late-answer", Fairness::kNone},
@@ -108,6 +117,11 @@ inline constexpr std::array kSteps = std::to_array<StepInfo>({
     {Kind::kListOffsets, "list-offsets", Fairness::kNone},
     {Kind::kProcess, "process", Fairness::kWeak},
     {Kind::kSeek, "seek", Fairness::kWeak},
+    {Kind::kRegister, "register", Fairness::kWeak},
+    {Kind::kLateIsrRequest, "late-isr-request", Fairness::kNone},
+    {Kind::kAssignDirectory, "assign-directory", Fairness::kNone},
+    {Kind::kNewSequence, "new-sequence", Fairness::kStrong},
+    {Kind::kFailover, "failover", Fairness::kNone, Fault::kControllerFailover},
 });
 
 constexpr const StepInfo& InfoOf(Kind kind) { return kSteps.at(static_cast<int>(kind)); }

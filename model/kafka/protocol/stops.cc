@@ -8,10 +8,13 @@
 namespace replicheck::kafka {
 namespace {
 
-void AddKill(const Config& config, const State& state, BrokerId id, KafkaSteps& steps) {
+void AddKill(const Config& config, const State& state, BrokerId id, Outcome outcome,
+             KafkaSteps& steps) {
   if (!FaultAllowedNow(config, state, Fault::kKill)) return;
-  State& next = steps.Add({.kind = Kind::kKill, .broker = id});
+  if (outcome == Outcome::kUnflushed && !state.broker(id).flushing) return;
+  State& next = steps.Add({.kind = Kind::kKill, .broker = id, .outcome = outcome});
   CountFaults(config, next, Fault::kKill);
+  if (outcome != Outcome::kUnflushed) FinishFlush(next.broker(id));
   StopProcess(config, next, id);
 }
 
@@ -23,6 +26,7 @@ void AddPowerLosses(const Config& config, const State& state, BrokerId id, Kafka
     State& next =
         steps.Add({.kind = Kind::kPowerLoss, .broker = id, .number = static_cast<Offset>(kept)});
     CountFaults(config, next, Fault::kPowerLoss);
+    if (kept == broker.log.leo()) FinishFlush(next.broker(id));
     StopProcess(config, next, id);
     TruncateTo(config, next.broker(id), kept);
     next.broker(id).flushed = kept;
@@ -33,8 +37,10 @@ void AddDiskWipe(const Config& config, const State& state, BrokerId id, KafkaSte
   if (!FaultAllowedNow(config, state, Fault::kDiskWipe)) return;
   State& next = steps.Add({.kind = Kind::kDiskWipe, .broker = id});
   CountFaults(config, next, Fault::kDiskWipe);
+  FinishFlush(next.broker(id));
   StopProcess(config, next, id);
   TruncateTo(config, next.broker(id), 0);
+  next.broker(id).new_directory = config.rules.assignment_empties_elr;
 }
 
 // A controlled shutdown, together with the controller's reaction to it.
@@ -47,23 +53,25 @@ void AddCleanShutdown(const Config& config, const State& state, BrokerId id, Kaf
   StopProcess(config, next, id);
   broker.flushed = broker.log.leo();
   broker.saved_hw = broker.hw;
-  broker.stopped_cleanly = true;
+  // The marker of a clean stop holds the broker epoch, and counts only if that is a real one.
+  broker.stopped_cleanly = !state.broker(id).unregistered;
   Fence(config, id, steps);
 }
 
-// The broker loads whichever HW it last wrote to its checkpoint file, and registers.
-void AddRestarts(const Config& config, const State& state, BrokerId id, KafkaSteps& steps) {
-  // A controller that notices every restart reacts as if it had fenced the broker first, so the
-  // restart can wait for that step.
-  if (config.notices_every_restart() && !state.controller.fenced.contains(id)) return;
+// The broker loads whichever HW it last wrote to its checkpoint file. It registers at once,
+// unless it could fetch in between.
+void AddRestarts(const Config& config, const State& state, BrokerId id, Kind kind,
+                 KafkaSteps& steps) {
+  const bool registers_later = config.rules.unregistered_fetch;
   for (int hw = state.broker(id).hw; hw >= state.broker(id).saved_hw; --hw) {
-    State& next =
-        steps.Add({.kind = Kind::kRestart, .broker = id, .number = static_cast<Offset>(hw)});
+    State& next = steps.Add({.kind = kind, .broker = id, .number = static_cast<Offset>(hw)});
+    if (kind == Kind::kFailover) CountFaults(config, next, Fault::kControllerFailover);
     Broker& broker = next.broker(id);
     broker.role = Role::kNone;
     broker.unread_versions = 1;
     broker.hw = broker.saved_hw = hw;
-    Register(config, id, steps);
+    broker.unregistered = registers_later;
+    if (!registers_later) Register(config, id, steps);
   }
 }
 
@@ -74,6 +82,9 @@ void StopProcess(const Config& config, State& state, BrokerId id) {
   Broker& broker = state.broker(id);
   ForgetRole(broker, Role::kStopped);
   broker.unread_versions = 0;
+  state.overlooked.erase(id);
+  // LogLoader does not flush what it recovers, so a flush that is cut short is never made up for.
+  broker.flushing = broker.unregistered = broker.stopped_cleanly = false;
   // Loading the log will drop an epoch that has no records.
   broker.cache.DropFrom(broker.log.leo());
 }
@@ -81,9 +92,15 @@ void StopProcess(const Config& config, State& state, BrokerId id) {
 void AddStopsAndRestarts(const Config& config, const State& state, KafkaSteps& steps) {
   for (const BrokerId id : config.brokers()) {
     if (!state.broker(id).running()) {
-      AddRestarts(config, state, id, steps);
+      if (config.rules.unregistered_fetch || MayRegister(config, state, id)) {
+        AddRestarts(config, state, id, Kind::kRestart, steps);
+      } else if (!config.kraft() && FaultAllowedNow(config, state, Fault::kControllerFailover)) {
+        // onControllerFailover. A new controller cannot tell that a live broker has just restarted.
+        AddRestarts(config, state, id, Kind::kFailover, steps);
+      }
     } else if (AnyFaultAllowedNow(config, state)) {
-      AddKill(config, state, id, steps);
+      AddKill(config, state, id, Outcome::kPlain, steps);
+      AddKill(config, state, id, Outcome::kUnflushed, steps);
       AddPowerLosses(config, state, id, steps);
       AddDiskWipe(config, state, id, steps);
       AddCleanShutdown(config, state, id, steps);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/kafka/protocol/late_messages.h"
+#include "model/kafka/protocol/replica.h"
 #include "model/kafka/reduce/future.h"
 
 namespace replicheck::kafka {
@@ -53,7 +54,8 @@ bool IsLateMessageDead(const Config& config, bool epoch_order, const State& stat
 // A record's epoch is read only when the record is copied from a log or a message.
 void ClearDeadRecordEpochs(const Config& config, const Observed& observed, State& state) {
   RecordSet in_use;
-  if (config.rules.epoch_truncation || observed.record_epochs) {
+  if (config.rules.epoch_truncation || config.rules.reject_future_batches ||
+      observed.record_epochs) {
     for (int i = 0; i < config.replicas; ++i) {
       const Broker& broker = state.brokers.values[i];
       in_use = in_use | broker.log.records(state.records);
@@ -128,7 +130,7 @@ ReductionInfo DeadFieldsInfo() {
   return {.name = "dead-fields",
           .field = &Reductions::dead_fields,
           .switched_by = ReductionInfo::Switch::kReductionOption,
-          .sound_with = Release1Features()};
+          .sound_with = Release1Features() | Revision2Features()};
 }
 
 void ClearDeadFields(const Config& config, const Observed& observed, bool epoch_order,
@@ -152,19 +154,28 @@ void ClearDeadFields(const Config& config, const Observed& observed, bool epoch_
   }
 }
 
+// Once no power loss is left, all that a pending flush does is to keep a follower that is killed
+// from leaving a late fetch. That allows fewer runs, so the flush may as well end at once.
+void FinishDeadFlushes(const Config& config, const Observed& observed, State& state) {
+  if (observed.broker_views || FaultStillPossible(config, state, Fault::kPowerLoss)) return;
+  for (const BrokerId id : config.brokers()) FinishFlush(state.broker(id));
+}
+
 void NarrowToLiveFields(const Observed& observed, Limits& most) {
   if (!observed.record_offsets) most.record_offset = 0;
 }
 
-// A follower outside the ISR gets in only by a fetch, which replaces its position. Another leader
-// could add it without one, but that matters only if this leader comes back with its old positions.
+// A follower outside the ISR gets in only by a request that is on its way, or by a fetch, which
+// replaces its position. Another leader could add it too, but that matters only if this leader
+// comes back with its old positions.
 void ClearPositionsOutsideIsr(const Config& config, State& state) {
   const BrokerId id = state.acting_leader();
   if (id == kNobody) return;
-  if (LeadershipMayReturn(config, state) && config.rules.keep_positions_on_skipped_epoch) return;
+  if (LeadershipMayReturn(config, state) && config.keeps_old_positions()) return;
   const Controller& controller = state.controller;
   Broker& leader = state.broker(id);
-  BrokerSet may_count = leader.maximal_isr() | controller.isr | BrokerSet::Of(controller.requested);
+  BrokerSet may_count = leader.maximal_isr() | controller.isr |
+                        BrokerSet::Of(controller.requested) | state.stray_requests;
   for (int age = 1; age < leader.unread_versions; ++age) {
     may_count = may_count | state.backlog[age - 1].isr;
   }

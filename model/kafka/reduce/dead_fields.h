@@ -13,6 +13,7 @@ ReductionInfo DeadFieldsInfo();
 
 void ClearDeadFields(const Config& config, const Observed& observed, bool epoch_order,
                      State& state);
+void FinishDeadFlushes(const Config& config, const Observed& observed, State& state);
 void NarrowToLiveFields(const Observed& observed, Limits& most);
 
 // These two clear what is dead only together with `epoch-order`. The second expects that

@@ -5,6 +5,7 @@
 #include "model/kafka/protocol/late_messages.h"
 #include "model/kafka/protocol/replica.h"
 #include "model/kafka/reduce/future.h"
+#include "model/kafka/reduce/unchanged_answers.h"
 
 namespace replicheck::kafka {
 namespace {
@@ -23,7 +24,7 @@ int UnreadVersionsOfNewestEpoch(const State& state, BrokerId id) {
 // Nothing else of its old role can matter, and neither can the exact epoch in which it led.
 void ForgetOldLeadership(const Config& config, Epoch newest, bool may_lead_again, Broker& broker) {
   const bool skips_epoch = Later(broker.epoch) < newest;
-  const bool keeps_positions = !skips_epoch || config.rules.keep_positions_on_skipped_epoch;
+  const bool keeps_positions = !skips_epoch || config.keeps_old_positions();
   const auto positions = broker.positions;
   const RecordSet waiting = broker.waiting;
   ForgetRole(broker, Role::kNone);
@@ -38,7 +39,8 @@ void ForgetOldLeadership(const Config& config, Epoch newest, bool may_lead_again
 bool EpochsAreSealedOff(const Config& config) {
   const Rules& rules = config.rules;
   return rules.fetch_fencing && rules.async_isr &&
-         (rules.drop_stale_epoch_answer || !rules.epoch_truncation);
+         (rules.drop_stale_epoch_answer || !rules.epoch_truncation) &&
+         !RewrittenAnswersCanHarm(config);
 }
 
 }  // namespace
@@ -47,9 +49,9 @@ ReductionInfo EpochOrderInfo() {
   return {.name = "epoch-order",
           .field = &Reductions::epoch_order,
           .switched_by = ReductionInfo::Switch::kReductionOption,
-          .sound_with =
-              Release1Features() - Features{"retrying producer", "application", "record order",
-                                            "broker views", "states on the way", "fair loops"},
+          .sound_with = (Release1Features() | Revision2Features()) -
+                        Features{"retrying producer", "application", "record order", "broker views",
+                                 "states on the way", "fair loops"},
           .needs = EpochsAreSealedOff};
 }
 
@@ -75,9 +77,13 @@ void ForgetEarlierEpochs(const Config& config, State& state) {
   }
 }
 
-// Within one epoch a fault makes up to three versions, or five if a late fetch undoes a shrink.
+// Within one epoch a fault makes up to three versions, or five if a late or unregistered fetch
+// undoes a shrink.
 void NarrowToVersionsOfOneEpoch(const Config& config, Limits& most) {
-  most.old_versions = std::min((config.late_requests ? 5 : 3) * most.faults, kMaxBacklog);
+  const Rules& rules = config.rules;
+  const int per_fault =
+      (config.late_requests || rules.unregistered_fetch ? 5 : 3) + VersionsOfRules(rules);
+  most.old_versions = std::min(per_fault * most.faults, kMaxBacklog);
   most.epochs_ago = 0;
 }
 

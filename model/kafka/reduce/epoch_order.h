@@ -7,8 +7,13 @@
 // the same end. Every state is the end of a run, so the sorted runs reach every combination of
 // logs, HWs and history. What is lost is the order of events, and the stale views on the way.
 //
+// A registration, a directory assignment and the first copy of a retried request are steps of the
+// controller in its newest epoch, and the copy is void in any later one. The end of a flush
+// concerns only the broker's own log, and its own steps keep their order.
+//
 // Before Kafka 2.7 the argument fails: a fetch expands the ISR at once unless its leader has been
-// deposed, so it cannot move ahead of the election.
+// deposed, so it cannot move ahead of the election. It also fails for a rewritten answer, which
+// carries a record from a later epoch into an earlier one.
 
 #pragma once
 

@@ -67,7 +67,7 @@ ReductionInfo EpochRanksInfo() {
   return {.name = "epoch-ranks",
           .field = &Reductions::epoch_ranks,
           .switched_by = ReductionInfo::Switch::kReductionOption,
-          .sound_with = Release1Features() - Features{"epoch numbers"},
+          .sound_with = (Release1Features() | Revision2Features()) - Features{"epoch numbers"},
           .needs = [](const Config& config) { return config.max_faults <= kMostRankedFaults; }};
 }
 

@@ -78,4 +78,18 @@ const Features& Release1Features() {
   return features;
 }
 
+const Features& Revision2Features() {
+  static const Features features = {
+      "flush_after_append", "any_first_sequence", "assignment_empties_elr", "unregistered_fetch",
+      "retried_isr_request", "answer_read_when_sent", "reject_future_batches",
+      "older_batch_in_answer", "model-revision",
+      // A missed restart is as without `bounce_detection`, and changes no epoch.
+      "no_role_after_missed_restart", "controller-failovers",
+      // Each proposed fix only takes steps of its race away, or has the controller make a version.
+      "reset_positions_on_epoch_gap", "keep_pending_isr", "check_epoch_while_fenced",
+      "fetch_after_registration", "bump_epoch_on_refusal", "roll_after_truncation",
+      "reject_past_batches"};
+  return features;
+}
+
 }  // namespace replicheck::kafka

@@ -31,5 +31,7 @@ Features FeaturesOf(const Config& config, const Observed& observed);
 // All that the model had when the first reductions were argued for. Never add to this list. Argue
 // each reduction for the new feature, and add the feature to that reduction's own list.
 const Features& Release1Features();
+// What revision 2 of the model added. This list is closed too.
+const Features& Revision2Features();
 
 }  // namespace replicheck::kafka

@@ -22,10 +22,10 @@ inline bool LeadershipMayReturn(const Config& config, const State& state) {
 }
 
 // Whether the controller's leader will lead for the rest of the run. This assumes that only a
-// fault, or exiting over a truncation, can unseat a leader that runs.
+// fault, or exiting over a truncation, can unseat a leader that runs and is registered.
 inline bool LeaderStays(const Config& config, const State& state) {
   return !AnyFaultStillPossible(config, state) && state.controller.leader != kNobody &&
-         state.broker(state.controller.leader).running() && !config.rules.halt_on_truncation;
+         state.broker(state.controller.leader).registered() && !config.rules.halt_on_truncation;
 }
 
 }  // namespace replicheck::kafka

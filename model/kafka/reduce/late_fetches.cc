@@ -10,9 +10,9 @@ ReductionInfo LateFetchesInfo() {
   return {.name = "late-fetches",
           .field = &Reductions::late_fetches,
           .switched_by = ReductionInfo::Switch::kReductionOption,
-          .sound_with =
-              Release1Features() - Features{"retrying producer", "application", "record order",
-                                            "broker views", "states on the way", "fair loops"},
+          .sound_with = (Release1Features() | Revision2Features()) -
+                        Features{"retrying producer", "application", "record order", "broker views",
+                                 "states on the way", "fair loops"},
           .needs = [](const Config& config) {
             return EpochOrderInfo().needs(config) && config.rules.fetch_broker_epoch &&
                    config.rules.isr_eligibility;
@@ -20,7 +20,8 @@ ReductionInfo LateFetchesInfo() {
 }
 
 void NarrowToHarmfulLateFetches(Config& config) {
-  if (!config.rules.late_fetch_while_fenced) config.late_requests = false;
+  if (!config.rules.late_fetch_while_fenced && !config.rules.unregistered_fetch)
+    config.late_requests = false;
 }
 
 void DropHarmlessLateFetches(const Config& config, State& state) {
@@ -29,7 +30,9 @@ void DropHarmlessLateFetches(const Config& config, State& state) {
     if (!broker.has_late_fetch()) continue;
     const bool fenced_again =
         broker.late == Late::kOutdatedFetch && state.controller.fenced.contains(id);
-    const bool may_arrive = fenced_again || FaultStillPossible(config, state, Fault::kIsolation);
+    const bool unchecked = config.rules.unregistered_fetch && broker.late != Late::kOutdatedFetch;
+    const bool may_arrive =
+        unchecked || fenced_again || FaultStillPossible(config, state, Fault::kIsolation);
     if (!may_arrive || broker.late_offset <= broker.log.leo()) ClearLate(broker);
   }
 }

@@ -4,6 +4,11 @@
 // arrives before it knows might as well have arrived before its sender stopped. That leaves race C:
 // a fetch that claims more than its sender now has, and that can arrive while the sender is fenced
 // for a second time. The argument moves steps, so it needs all that `epoch-order` needs.
+//
+// With race L the new process can get into the ISR before the leader knows that it is new, and a
+// fetch without a broker epoch is never refused. So a fetch that claims more than its sender has is
+// then kept for as long as the leader would take it. One that claims no more than that can still be
+// dropped: the sender can say the same, or more, with a fresh fetch that passes the same checks.
 
 #pragma once
 
@@ -14,7 +19,7 @@ namespace replicheck::kafka {
 
 ReductionInfo LateFetchesInfo();
 
-// Without race C no late fetch does harm, so the protocol need not make any.
+// Without races C and L no late fetch does harm, so the protocol need not make any.
 void NarrowToHarmfulLateFetches(Config& config);
 void DropHarmlessLateFetches(const Config& config, State& state);
 

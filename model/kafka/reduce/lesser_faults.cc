@@ -14,8 +14,10 @@ bool IsCoveredByOtherFault(const Config& config, const State& state, const Actio
     return action.number == broker.log.leo() && !config.has_own_limit(Fault::kKill) &&
            (saves_states || state.faults > 0);
   }
-  return action.kind == Kind::kDiskWipe && state.broker(action.broker).flushed == 0 &&
-         !config.has_own_limit(Fault::kPowerLoss) && state.faults > 0;
+  if (action.kind != Kind::kDiskWipe || config.rules.assignment_empties_elr) return false;
+  const Broker& broker = state.broker(action.broker);
+  return broker.flushed == 0 && !broker.flushing && !config.has_own_limit(Fault::kPowerLoss) &&
+         state.faults > 0;
 }
 
 }  // namespace
@@ -24,7 +26,7 @@ ReductionInfo LesserFaultsInfo() {
   return {.name = "lesser-faults",
           .field = &Reductions::lesser_faults,
           .switched_by = ReductionInfo::Switch::kReductionOption,
-          .sound_with = Release1Features() - Features{"broker views"}};
+          .sound_with = (Release1Features() | Revision2Features()) - Features{"broker views"}};
 }
 
 void DropLesserFaults(const Config& config, const State& state, KafkaSteps& steps) {

@@ -1,7 +1,9 @@
 // `lesser-faults` leaves out a fault if another kind of fault does all that it does.
 //
 // A power loss that takes no record is a kill after which the log is flushed, and so allows fewer
-// runs than a kill. If nothing is flushed, a disk wipe is a power loss that takes everything.
+// runs than a kill. If nothing is flushed, a disk wipe is a power loss that takes everything. That
+// fails in two cases, in which the wipe stays: a new disk can empty the ELR, and a follower that
+// loses power during a flush cannot have sent its next fetch, while a wiped one can.
 
 #pragma once
 

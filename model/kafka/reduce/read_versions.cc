@@ -8,7 +8,7 @@ ReductionInfo ReadVersionsInfo() {
   return {.name = "read-versions",
           .field = &Reductions::read_versions,
           .switched_by = ReductionInfo::Switch::kNone,
-          .sound_with = Release1Features()};
+          .sound_with = Release1Features() | Revision2Features()};
 }
 
 void ForgetReadVersions(const Config& config, State& state) {

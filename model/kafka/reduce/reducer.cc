@@ -9,11 +9,13 @@
 #include "model/kafka/reduce/prompt_answers.h"
 #include "model/kafka/reduce/read_versions.h"
 #include "model/kafka/reduce/symmetry.h"
+#include "model/kafka/reduce/unchanged_answers.h"
 
 namespace replicheck::kafka {
 
 Reducer::Reducer(const Config& config, const Observed& observed, const Reductions& reductions)
     : config_(config), observed_(observed), reductions_(reductions), symmetry_(config.replicas) {
+  if (reductions.unchanged_answers) NarrowToUnchangedAnswers(config_);
   if (reductions.late_fetches) NarrowToHarmfulLateFetches(config_);
 }
 
@@ -33,6 +35,7 @@ Scope Reducer::ScopeIn(const State& state) const {
 }
 
 void Reducer::ClearAfterEachStep(State& state) const {
+  if (reductions_.dead_fields && config_.flush_lags()) FinishDeadFlushes(config_, observed_, state);
   if (reductions_.late_fetches) DropHarmlessLateFetches(config_, state);
   if (reductions_.dead_fields && reductions_.epoch_order) ClearPositionsOutsideIsr(config_, state);
 }

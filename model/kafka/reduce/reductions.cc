@@ -11,15 +11,16 @@
 #include "model/kafka/reduce/prompt_answers.h"
 #include "model/kafka/reduce/read_versions.h"
 #include "model/kafka/reduce/symmetry.h"
+#include "model/kafka/reduce/unchanged_answers.h"
 
 namespace replicheck::kafka {
 
 // Checkpoints list the reductions that are off in this order.
 std::span<const ReductionInfo> ReductionTable() {
   static const std::vector<ReductionInfo> table = {
-      SymmetryInfo(),       DeadFieldsInfo(),    EpochOrderInfo(),
-      EpochRanksInfo(),     LateFetchesInfo(),   LesserFaultsInfo(),
-      NewestVersionsInfo(), PromptAnswersInfo(), ReadVersionsInfo()};
+      SymmetryInfo(),     DeadFieldsInfo(),      EpochOrderInfo(),     EpochRanksInfo(),
+      LateFetchesInfo(),  LesserFaultsInfo(),    NewestVersionsInfo(), PromptAnswersInfo(),
+      ReadVersionsInfo(), UnchangedAnswersInfo()};
   return table;
 }
 

@@ -23,6 +23,7 @@ struct Reductions {
   bool newest_versions = false;
   bool prompt_answers = false;
   bool read_versions = false;
+  bool unchanged_answers = false;
 };
 
 struct ReductionInfo {

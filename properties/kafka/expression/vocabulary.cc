@@ -38,7 +38,7 @@ bool Arrived(R r) { return r.state.offset_of(r.record()) != kafka::kNowhere; }
 Value RunningBrokers(R r) {
   BrokerSet running;
   for (const BrokerId id : r.config.brokers()) {
-    if (r.state.broker(id).running()) running.insert(id);
+    if (r.state.broker(id).registered()) running.insert(id);
   }
   return running.bits;
 }
@@ -114,7 +114,8 @@ std::vector<Word> AllWords() {
     {kTop, "consumer.processed_twice", kMessages,
      [](R r) -> Value { return r.state.consumer.processed_twice.bits; }, kApplication},
 
-    {kBroker, "running", kBoolean, [](R r) -> Value { return r.broker().running(); }},
+    {kBroker, "running", kBoolean, [](R r) -> Value { return r.broker().registered(); }},
+    {kBroker, "starting", kBoolean, [](R r) -> Value { return r.broker().unregistered; }},
     {kBroker, "acting", kBoolean, [](R r) -> Value { return r.state.acting_leader() == r.owner; }},
     {kBroker, "hw", kInteger, [](R r) { return Real(r, r.broker().hw); }, kHws},
     {kBroker, "leo", kInteger, [](R r) { return Real(r, r.broker().log.leo()); }},

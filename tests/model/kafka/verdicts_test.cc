@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "absl/strings/str_join.h"
 #include "tests/support/checks.h"
 
 namespace replicheck::testing {
@@ -16,6 +17,14 @@ TEST(KafkaModel, HasTheLargeTableOfVerdicts) {
       for (int i = 0; i < 3; ++i) verdicts[i] = row[i + 1] == "-" ? "-" : verdicts[i];
       EXPECT_THAT(verdicts, ::testing::ElementsAre(row[1], row[2], row[3])) << row[0] << variant;
     }
+  }
+}
+
+TEST(KafkaModel, HasTheLargeTableOfRunsThatRevision1Lacked) {
+  const auto rows = TableRows("model/kafka/gaps.tsv");
+  ASSERT_GT(rows.size(), 20);
+  for (const auto& row : rows) {
+    EXPECT_EQ(absl::StrJoin(Verdicts(Check(row[2])), ","), row[1]) << row[0];
   }
 }
 
@@ -70,12 +79,20 @@ TEST(KafkaModel, FindsTheLargeHistoryOfFailuresByTheirMechanisms) {
       {"20-last-known-leader-lost-data", "elected as the last known leader",
        "--flush-every-write true"},
       {"race-a-positions-kept", "keeping its followers' positions.*needs [a-z ]*race A",
-       "--rule keep_positions_on_skipped_epoch=off"},
+       "--rule reset_positions_on_epoch_gap=on"},
       {"race-b-proposal-forgotten", "forgets that it has proposed.*needs [a-z ]*race B",
-       "--rule metadata_clears_pending_isr=off"},
+       "--rule keep_pending_isr=on"},
       {"race-c-late-fetch-while-fenced",
        "though it is running.*only now reaches.*needs [a-z ]*race C",
-       "--rule late_fetch_while_fenced=off"}};
+       "--rule check_epoch_while_fenced=on"},
+      {"25-new-disk-empties-elr", "loses its disk.*ELR.*elected as the last known leader",
+       "--kafka-version 4.3"},
+      {"race-l-fetch-before-registering", "with no broker epoch.*needs [a-z ]*race L",
+       "--rule fetch_after_registration=on"},
+      {"race-m-retried-request", "refuses.*first copy.*needs [a-z ]*race M",
+       "--rule bump_epoch_on_refusal=on"},
+      {"race-n-answer-rewritten", "read from its log file only now.*needs [a-z ]*race N",
+       "--rule roll_after_truncation=on"}};
   for (const Failure& failure : failures) {
     SCOPED_TRACE(failure.example);
     const std::string example = std::string("history/") + failure.example;

@@ -34,6 +34,7 @@ TEST(Story, TheOldLeaderLoses14And15) {
     EXPECT_THAT(LostOffsets(result), ElementsAre(14, 15));
     EXPECT_THAT(StoryOf(result.properties[0]),
                 ContainsRegex("Broker 1 cut m3 and m4.*offsets 12 and 13\\) survive"));
+    EXPECT_THAT(StoryOf(result.properties[0]), ::testing::Not(HasSubstr("race")));
   }
   EXPECT_THAT(LostOffsets(Check("--first-offset 1000 --writes 3 --lose 1001,1002", "offset-14-15")),
               ElementsAre(1001, 1002));
@@ -74,7 +75,11 @@ TEST(Outbox, CannotDeliverThroughAStuckPartition) {
 TEST(Producer, NeedsIdempotenceAgainstDuplicatesAndReordering) {
   const std::string options =
       "--replicas 2 --kills 1 --property no-duplicates --property in-order ";
-  EXPECT_THAT(Verdicts(Check(options)), ElementsAre("holds", "holds"));
+  EXPECT_THAT(Verdicts(Check(options + "--max-in-flight 1")), ElementsAre("holds", "holds"));
+  EXPECT_THAT(Verdicts(Check(options + "--kafka-version 2.4 --acks all --idempotence true")),
+              ElementsAre("holds", "holds"));
+  // A leader takes the producer's second message first if it has no record of that producer.
+  EXPECT_THAT(Verdicts(Check(options)), ElementsAre("holds", "violated"));
   EXPECT_THAT(Verdicts(Check(options + "--idempotence false")),
               ElementsAre("violated", "violated"));
   EXPECT_THAT(Verdicts(Check(options + "--idempotence false --max-in-flight 1")),

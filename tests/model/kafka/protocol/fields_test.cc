@@ -18,12 +18,10 @@ StateBytes TimesVisited(const std::vector<FieldPlace>& fields) {
   return times;
 }
 
-TEST(Fields, TheVisitorCoversEachByteButPaddingOnce) {
+TEST(Fields, TheVisitorCoversEachByteOnce) {
   StateBytes ones;
   ones.fill(1);
   auto expected = std::bit_cast<State>(ones);
-  expected.padding = {};
-  for (Broker& broker : expected.brokers.values) broker.padding = {};
   expected.record_epochs[kNoRecord] = {};
   EXPECT_EQ(TimesVisited(AllFields()), std::bit_cast<StateBytes>(expected));
 }

@@ -21,7 +21,7 @@ std::set<std::string> Reachable(const Config& config, bool with_leaders_views) {
     std::string view = absl::StrCat(
         controller.leader, BytesOf(controller.isr), BytesOf(controller.elr), controller.epoch,
         BytesOf(state.committed), BytesOf(state.acknowledged), BytesOf(state.consumer.processed),
-        state.latest_reported, BytesOf(state.faults));
+        state.latest_reported, BytesOf(state.faults), BytesOf(state.record_messages));
     for (const BrokerId id : config.brokers()) {
       const Broker& broker = state.broker(id);
       absl::StrAppend(&view, BytesOf(broker.log), BytesOf(broker.cache), BytesOf(broker.hw),
@@ -62,7 +62,8 @@ TEST(Rules, EachAloneChangesWhatCanBeReached) {
       {"truncate_before_hw", "3.4.1 --writes 2 --isolations 1"},
       {"isr_broker_epoch", "3.5 --isolations 1 --disk-wipes 1 --rule shrink_on_reregistration=on"},
       {"no_bump_on_shrink", "3.6 --kills 1"},
-      {"fetch_broker_epoch", "3.7 --disk-wipes 1 --rule shrink_on_reregistration=on"},
+      {"fetch_broker_epoch",
+       "3.7 --disk-wipes 1 --rule shrink_on_reregistration=on --rule unregistered_fetch=off"},
       {"strict_min_isr", "3.7 --acks 1 --min-isr 2 --kills 1"},
       {"cap_min_isr", "3.7 --min-isr 3 --faults 0"},
       {"kraft_unclean_config", "3.9 --unclean-election true --isolations 2"},
@@ -74,13 +75,24 @@ TEST(Rules, EachAloneChangesWhatCanBeReached) {
       {"last_known_leader_unfenced", "4.1 --min-isr 2 --kills 2"},
       {"keep_positions_on_skipped_epoch", "4.1 --leader-moves 2"},
       {"metadata_clears_pending_isr", "4.1 --isolations 1"},
-      {"late_fetch_while_fenced", "4.1 --min-isr 2 --disk-wipes 1 --isolations 1"}};
+      {"late_fetch_while_fenced",
+       "4.1 --min-isr 2 --disk-wipes 1 --isolations 1 --rule unregistered_fetch=off"},
+      {"flush_after_append", "4.1 --flush-every-write true --power-losses 1"},
+      {"any_first_sequence", "4.1 --writes 2 --retries 1 --faults 0"},
+      {"assignment_empties_elr", "4.2 --min-isr 2 --clean-restarts 1 --disk-wipes 1"},
+      {"unregistered_fetch", "4.1 --kills 1"}};
+  // The other rules need larger bounds, or change only what must happen. Each decides a verdict
+  // here.
+  const std::string verdicts = ReadBytes(testing::SourcePath("tests/model/kafka/gaps.tsv")).value();
   // Within these small bounds, they change only what a leader believes.
   const std::set<std::string> inward = {"isr_eligibility", "fetch_broker_epoch",
                                         "keep_positions_on_skipped_epoch",
                                         "metadata_clears_pending_isr"};
-  EXPECT_EQ(settings.size(), RuleTable().size());
   for (const RuleInfo& rule : RuleTable()) {
+    if (!settings.contains(rule.name)) {
+      EXPECT_THAT(verdicts, ::testing::HasSubstr("--rule " + rule.name + "="));
+      continue;
+    }
     std::vector<std::set<std::string>> reachable;
     for (const char* state : {"=on", "=off"}) {
       auto config =
@@ -90,6 +102,7 @@ TEST(Rules, EachAloneChangesWhatCanBeReached) {
       ASSERT_TRUE(config.ok()) << config.status();
       config->clients.offset_watcher = rule.field == &Rules::monotonic_list_offsets;
       config->clients.application = rule.field == &Rules::consumer_validation;
+      config->clients.retrying_producer = rule.field == &Rules::any_first_sequence;
       reachable.push_back(Reachable(*config, inward.contains(rule.name)));
     }
     EXPECT_TRUE(reachable[0] != reachable[1]) << rule.name;

@@ -58,7 +58,21 @@ std::vector<SingleStep> SingleSteps() {
       {written + "isolate broker=1",
        "controller.elr controller.epoch controller.fenced controller.isr controller.leader faults "
        "isr_versions_behind unread_versions"},
-      {fenced + "restart", "backlog.isr controller.elr isr_versions_behind role unread_versions"},
+      {fenced + "restart", "role unread_versions unregistered"},
+      {fenced + "restart; register",
+       "backlog.isr controller.elr isr_versions_behind unread_versions unregistered"},
+      {"isolate broker=3; metadata broker=1; rejoin; fetch broker=3; isolate broker=3; "
+       "isr-request; rejoin; late-isr-request",
+       "controller.isr controller.unfenced_since isr_versions_behind stray_requests "
+       "unread_versions"},
+      {"--kafka-version 4.2; --replicas 2; --min-isr 2; disk-wipe broker=2; fence; "
+       "clean-shutdown broker=1; restart broker=2; register; assign-directory",
+       "controller.elr new_directory"},
+      {"write outcome=request-lost; write outcome=plain; new-sequence",
+       "sequence_start waiting",
+       {.retrying_producer = true}},
+      {"--kafka-version 2.8; --kills 1; --controller-failovers 1; kill broker=2; failover",
+       "controller.unfenced_since faults faults_by_kind role unread_versions"},
       {written + "isolate broker=2; rejoin", "controller.fenced controller.unfenced_since"},
       {written + "move-leader",
        "controller.epoch controller.leader faults isr_versions_behind unread_versions"},
@@ -66,7 +80,8 @@ std::vector<SingleStep> SingleSteps() {
       {committed + "list-offsets", "latest_reported", {.offset_watcher = true}},
       {"--retries 0; " + committed + "process", "consumer.position consumer.processed",
        application},
-      {"--retries 0; --replicas 1; write; process; disk-wipe; fence; restart; rejoin; metadata "
+      {"--retries 0; --replicas 1; write; process; disk-wipe; fence; restart; register; rejoin; "
+       "metadata "
        "number=0; seek",
        "consumer.position", application}};
 }
