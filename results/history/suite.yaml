@@ -203,8 +203,8 @@ checks:
   - file: ../../examples/history/19-one-lost-tail-all-killed.yaml
     name: 19-one-lost-tail-all-killed
     description: >
-      Every broker stops, and the one that lost its unflushed log is elected. Only flushing every
-      write prevents it.
+      Every broker stops, and the one that lost its unflushed log is elected. Flushing every write
+      prevents it within these bounds.
     expect: violated
   - file: ../../examples/history/19-one-lost-tail-all-killed.yaml
     name: 19 with flush-every-write=true
@@ -215,11 +215,22 @@ checks:
     name: 20-last-known-leader-lost-data
     description: >
       Two unclean stops empty the ELR, and the last known leader is elected without its unflushed
-      log. Only flushing every write prevents it.
+      log. Flushing every write prevents it within these bounds.
     expect: violated
   - file: ../../examples/history/20-last-known-leader-lost-data.yaml
     name: 20 with flush-every-write=true
     flush-every-write: true
+    expect: holds
+
+  - file: ../../examples/history/25-new-disk-empties-elr.yaml
+    name: 25-new-disk-empties-elr
+    description: >
+      A wiped broker reports its new log directory, which empties the ELR, and is elected as the last
+      known leader. Fixed in 4.3.0.
+    expect: violated
+  - file: ../../examples/history/25-new-disk-empties-elr.yaml
+    name: 25 with Kafka 4.3
+    kafka-version: "4.3"
     expect: holds
 
   - file: ../../examples/history/race-a-positions-kept.yaml
@@ -228,8 +239,8 @@ checks:
       A leader skips an epoch in which another led, and trusts its followers' old positions.
     expect: violated
   - file: ../../examples/history/race-a-positions-kept.yaml
-    name: race-a with keep_positions_on_skipped_epoch=off
-    rule: {keep_positions_on_skipped_epoch: off}
+    name: race-a with reset_positions_on_epoch_gap=on
+    rule: {reset_positions_on_epoch_gap: on}
     expect: holds
 
   - file: ../../examples/history/race-b-proposal-forgotten.yaml
@@ -238,8 +249,8 @@ checks:
       Metadata that the leader already knows of makes it forget an ISR expansion that is on its way.
     expect: violated
   - file: ../../examples/history/race-b-proposal-forgotten.yaml
-    name: race-b with metadata_clears_pending_isr=off
-    rule: {metadata_clears_pending_isr: off}
+    name: race-b with keep_pending_isr=on
+    rule: {keep_pending_isr: on}
     expect: holds
 
   - file: ../../examples/history/race-c-late-fetch-while-fenced.yaml
@@ -249,6 +260,37 @@ checks:
       epoch is not checked, and an ISR expansion that is on its way then makes that position count.
     expect: violated
   - file: ../../examples/history/race-c-late-fetch-while-fenced.yaml
-    name: race-c with late_fetch_while_fenced=off
-    rule: {late_fetch_while_fenced: off}
+    name: race-c with check_epoch_while_fenced=on
+    rule: {check_epoch_while_fenced: on}
+    expect: holds
+
+  - file: ../../examples/history/race-l-fetch-before-registering.yaml
+    name: race-l-fetch-before-registering
+    description: >
+      A restarted broker fetches before it registers, so the request that adds it to the ISR outlives
+      its log.
+    expect: violated
+  - file: ../../examples/history/race-l-fetch-before-registering.yaml
+    name: race-l with fetch_after_registration=on
+    rule: {fetch_after_registration: on}
+    expect: holds
+
+  - file: ../../examples/history/race-m-retried-request.yaml
+    name: race-m-retried-request
+    description: >
+      The first copy of an ISR expansion arrives after its retry was refused.
+    expect: violated
+  - file: ../../examples/history/race-m-retried-request.yaml
+    name: race-m with bump_epoch_on_refusal=on
+    rule: {bump_epoch_on_refusal: on}
+    expect: holds
+
+  - file: ../../examples/history/race-n-answer-rewritten.yaml
+    name: race-n-answer-rewritten
+    description: >
+      A fetch answer picks up a record of an earlier epoch on its way, which hides a divergence.
+    expect: violated
+  - file: ../../examples/history/race-n-answer-rewritten.yaml
+    name: race-n with roll_after_truncation=on
+    rule: {roll_after_truncation: on}
     expect: holds
