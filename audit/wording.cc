@@ -146,7 +146,7 @@ std::string MarginText(const Margin& margin) {
 
 std::string RaceText(const Group& group, const Loss& race) {
   return StrCat(LossText(group, race),
-                " through a suspected race in KRaft. Real brokers show it if messages are held "
+                " through a suspected race in Kafka. Real brokers show it if messages are held "
                 "back in a chosen order, but it is unconfirmed by Kafka's maintainers",
                 group.demand.Allows(race.mix) && !group.judgement.fails()
                     ? ", so it fails the gate only with --suspected-races on"

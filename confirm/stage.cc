@@ -154,6 +154,7 @@ absl::Status Stage::Act(std::size_t index) {
     case Kind::kSeek:
     case Kind::kNewSequence:
     case Kind::kFailover:
+    case Kind::kLogHole:
       break;  // CheckSteps has refused a script with one of these.
   }
   return absl::FailedPreconditionError("this kind of step is not staged");

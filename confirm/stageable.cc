@@ -48,6 +48,8 @@ std::string WhyNotStageable(const Script& script, std::size_t index) {
       return "a step of the consuming application";
     case kafka::Kind::kNewSequence:
       return "an idempotent producer's retry";
+    case kafka::Kind::kLogHole:
+      return "a power loss that leaves a hole in the log";
     case kafka::Kind::kFailover:
       return "a failover of ZooKeeper's controller";
     case kafka::Kind::kWrite:

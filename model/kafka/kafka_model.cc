@@ -67,7 +67,9 @@ bool KafkaModel::AtCapacity(const State& state) const {
   for (const BrokerId id : config_.brokers()) {
     if (state.broker(id).unread_versions > kMaxBacklog) return true;
   }
-  return config_.clients.application && state.records == kMaxRecords;
+  const bool may_need_more =
+      config_.clients.application || config_.fault_limits[Fault::kLogHole] > 0;
+  return may_need_more && state.records == kMaxRecords;
 }
 
 State KafkaModel::BitsUsed(int faults) const {

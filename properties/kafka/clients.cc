@@ -21,6 +21,7 @@ RecordSet FindMisplaced(const State& state) {
   const Broker& leader = state.broker(state.acting_leader());
   MessageSet seen;
   for (int offset = 0; offset < leader.hw; ++offset) {
+    if (state.holes.contains(leader.log[offset])) continue;
     const MessageId message = state.message_of(leader.log[offset]);
     for (int earlier = 0; earlier < offset && seen.contains(message) == kRepeat; ++earlier) {
       const MessageId other = state.message_of(leader.log[earlier]);

@@ -87,7 +87,8 @@ std::optional<RecordSet> LostExactly(const Config& config, const State& state, u
   }
   RecordSet lost;
   unsigned offsets = 0;
-  for (const RecordId record : RecordSet::UpTo(state.records) - RecordSet::UpTo(config.base())) {
+  for (const RecordId record :
+       RecordSet::UpTo(state.records) - RecordSet::UpTo(config.base()) - state.holes) {
     offsets |= 1U << state.offset_of(record);
     if ((doomed >> state.offset_of(record) & 1) != 0) {
       lost.insert(record);
@@ -120,7 +121,8 @@ void ConcludeLostOffsets(const Config& config, const KafkaRun& run, RecordSet lo
   if (std::string why = WhyAcknowledgedEarly(config, end, lost); !why.empty()) {
     trace.conclusion.push_back(std::move(why));
   }
-  const RecordSet kept = RecordSet::UpTo(end.records) - RecordSet::UpTo(config.base()) - lost;
+  const RecordSet kept =
+      RecordSet::UpTo(end.records) - RecordSet::UpTo(config.base()) - end.holes - lost;
   if (kept.empty()) return;
   trace.conclusion.push_back(StrCat(RecordsAtOffsets(config, end, kept),
                                     kept.size() == 1 ? " survives" : " survive",

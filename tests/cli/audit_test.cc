@@ -102,6 +102,20 @@ TEST_F(AuditCommand, FailsOnASuspectedRaceOnlyIfAsked) {
   EXPECT_EQ(OnlyGroup(racy + " --suspected-races on")["verdict"], "loses");
 }
 
+TEST_F(AuditCommand, SaysWhatCheckSaysOfTheRaces) {
+  const std::string settings =
+      " --kafka-version 4.4 --acks all --replicas 3 --min-isr 2 --writes 1 --kills 2";
+  const auto names_the_races = ::testing::ContainsRegex(
+      R"(apart\sfrom\sraces\sB\sand\sL,\swhich\sneed\smessages\sdelayed\sin\sa\scertain\sorder\.\s$)");
+  const Finished audit = Audit("--elr true" + settings);
+  EXPECT_EQ(audit.exit_code, 0);
+  EXPECT_THAT(audit.out, names_the_races);
+  const Finished check = scratch_.Replicheck("check" + settings);
+  EXPECT_EQ(check.exit_code, 1);
+  EXPECT_THAT(check.out, names_the_races);
+  EXPECT_THAT(scratch_.Replicheck("check" + settings + " --acks 1").out, Not(names_the_races));
+}
+
 TEST_F(AuditCommand, FollowsAPolicyAndChecksEqualTopicsOnce) {
   const auto audit = [&](int copies) {
     std::string topics = "Topic: scratch\tPartitionCount: 1\tReplicationFactor: 1\tConfigs:\n";

@@ -86,6 +86,9 @@ class Narrator {
       case Kind::kPowerLoss:
         if (Removed().empty()) return who_ + " loses power; all of its log had reached the disk";
         return StrCat(who_, " loses power, and with it ", Offsets(Removed()), ", not yet flushed");
+      case Kind::kLogHole:
+        return StrCat(who_, " loses power, and with it ", Offsets(Removed()),
+                      " at the end of a log file; the next file survives, which leaves a hole");
       case Kind::kDiskWipe:
         return who_ + " stops and loses its disk";
       case Kind::kCleanShutdown:

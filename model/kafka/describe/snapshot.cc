@@ -12,7 +12,9 @@ LogView LogViewOf(const Config& config, const State& state, const Broker& broker
     const MessageId message = state.message_of(broker.log[offset]);
     view.cells.push_back({.offset = config.RealOffset(offset),
                           .span = config.RealOffset(offset + 1) - config.RealOffset(offset),
-                          .label = message == kNoMessage ? "…" : MessageName(message),
+                          .label = state.holes.contains(broker.log[offset]) ? "hole"
+                                   : message == kNoMessage                  ? "…"
+                                                                            : MessageName(message),
                           .epoch = state.epoch_of(broker.log[offset])});
   }
   return view;

@@ -47,7 +47,9 @@ std::string RecordNames(const State& state, RecordSet records) {
   for (const RecordId record : records) {
     const MessageId message = state.message_of(record);
     messages.push_back(message);
-    names.push_back(message == kNoMessage ? "the earlier records" : MessageName(message));
+    names.push_back(state.holes.contains(record) ? "a hole"
+                    : message == kNoMessage      ? "the earlier records"
+                                                 : MessageName(message));
   }
   return ListedOrRange(names, messages);
 }
@@ -58,7 +60,7 @@ std::string RecordsAtOffsets(const Config& config, const State& state, RecordSet
   bool several = records.size() > 1;
   for (const RecordId record : records) {
     places.push_back(state.message_of(record) == kNoMessage ? 0 : state.offset_of(record) + 1);
-    if (state.message_of(record) == kNoMessage && config.first_offset > 1) {
+    if (record == config.base() && config.first_offset > 1) {
       offsets.push_back(absl::StrCat("0 to ", config.first_offset - 1));
       several = true;
     } else if (state.offset_of(record) != kNowhere) {

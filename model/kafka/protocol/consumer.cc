@@ -12,20 +12,25 @@ void AddReads(const Config& config, const State& state, const Scope& scope, Kafk
     if (broker.unregistered) continue;
     if (!broker.leads() && !(config.read_from_followers && broker.follows())) continue;
     const RecordSet visible =
-        broker.log.Below(broker.hw).records() - RecordSet::UpTo(config.base());
+        broker.log.Below(broker.hw).records() - RecordSet::UpTo(config.base()) - state.holes;
     if (state.consumer.read.includes(visible) || !scope.includes(broker)) continue;
     steps.Add({.kind = Kind::kRead, .broker = id}).consumer.read = state.consumer.read | visible;
   }
 }
 
-// OffsetFetcher.validatePositionsIfNeeded, or else auto.offset.reset=latest.
-std::optional<Offset> PositionToSeek(const Config& config, const Consumer& consumer,
+// OffsetFetcher.validatePositionsIfNeeded, or else auto.offset.reset=latest. A consumer also
+// passes over a hole.
+std::optional<Offset> PositionToSeek(const Config& config, const State& state,
                                      const Broker& leader) {
+  const Consumer& consumer = state.consumer;
   if (config.rules.consumer_validation && consumer.position > 0) {
     const std::optional<EpochEnd> end = EndOfEpoch(config, leader, consumer.last_epoch);
     if (end && end->offset < consumer.position) return end->offset;
   }
   if (consumer.position > leader.log.leo()) return leader.hw;
+  if (consumer.position < leader.hw && state.holes.contains(leader.log[consumer.position])) {
+    return consumer.position + 1;
+  }
   return std::nullopt;
 }
 
@@ -37,7 +42,7 @@ void AddApplicationStep(const Config& config, const State& state, BrokerId id, K
     const bool keeps_epoch = config.rules.consumer_validation && position > 0;
     consumer.last_epoch = keeps_epoch ? state.epoch_of(leader.log[position - 1]) : kFirstEpoch;
   };
-  if (const std::optional<Offset> target = PositionToSeek(config, state.consumer, leader)) {
+  if (const std::optional<Offset> target = PositionToSeek(config, state, leader)) {
     move_to(steps.Add({.kind = Kind::kSeek, .broker = id, .number = *target}).consumer, *target);
   } else if (state.consumer.position < leader.hw) {
     const MessageId message = state.message_of(leader.log[state.consumer.position]);

@@ -15,6 +15,7 @@ enum class Fault : std::uint8_t {
   kLeaderMove,
   kCleanRestart,
   kControllerFailover,
+  kLogHole,
 };
 
 struct FaultInfo {
@@ -76,6 +77,12 @@ inline constexpr std::array kFaults = std::to_array<FaultInfo>({
      .noun = "controller failover",
      .help = "ZooKeeper's controller is replaced, and misses a restart; not among --faults",
      .harshness = 0},
+    {.fault = Fault::kLogHole,
+     .option = "log-holes",
+     .noun = "log hole",
+     .help = "A power loss takes an unflushed record and leaves later ones; not among --faults",
+     .harshness = 5,
+     .stops_process = true},
 });
 
 // One number for each kind of fault.

@@ -140,6 +140,8 @@ void VisitRecordFields(const Config& config, const Limits& most, int records, St
   visit("record_offsets", state.record_offsets,
         Nibbles::Filled(1, most.records, most.record_offset));
   visit("records", state.records, most.records);
+  visit("holes", state.holes, RecordSet::UpTo(most.records),
+        config.fault_limits[Fault::kLogHole] > 0);
   visit("committed", state.committed, RecordSet::UpTo(most.records));
   visit("acknowledged", state.acknowledged, RecordSet::UpTo(most.records));
 }

@@ -93,6 +93,7 @@ void AddAnswersWithRecords(const Config& config, const State& state, const Scope
   const Log& log = state.broker(leader).log;
   if (log.leo() <= request.offset) return;
   for (int end = log.leo(); end > request.offset; --end) {
+    if (state.holes.contains(log[end - 1])) continue;
     Broker& updated = AddAnswered(steps, Outcome::kPlain, end - request.offset).broker(id);
     for (int offset = request.offset; offset < end; ++offset) {
       AppendRecord(config, state, updated, log[offset]);
@@ -102,6 +103,7 @@ void AddAnswersWithRecords(const Config& config, const State& state, const Scope
   const bool may_go_stale = config.takes_stale_answers() && request.last_epoch;
   const bool may_be_rewritten = config.takes_rewritten_answers() && request.offset > 0;
   if (!scope.delayed_answers || !(may_go_stale || may_be_rewritten)) return;
+  if (state.holes.contains(log[request.offset])) return;
   Broker& waiting = AddAnswered(steps, Outcome::kAnswerDelayed, 1).broker(id);
   ClearLate(waiting);
   waiting.late = Late::kFetchAnswer;

@@ -1,5 +1,7 @@
 #include "model/kafka/protocol/isr_changes.h"
 
+#include <algorithm>
+
 #include "model/kafka/protocol/controller.h"
 #include "model/kafka/protocol/fault_budget.h"
 #include "model/kafka/protocol/follower.h"
@@ -61,7 +63,10 @@ void AddIsrAnswer(const Config& config, const State& state, BrokerId id, KafkaSt
   const Broker& leader = state.broker(id);
   if (leader.proposal == Proposal::kAccepted) {
     State& next = steps.Add({.kind = Kind::kIsrAnswer, .broker = id});
-    AdoptIsr(config, next, id, leader.proposed_isr, leader.isr_versions_behind - 1);
+    // The answer brings it one version on, but no answer makes a deposed leader's view current.
+    const int least_age = leader.epoch == state.controller.epoch ? 0 : 1;
+    AdoptIsr(config, next, id, leader.proposed_isr,
+             std::max(leader.isr_versions_behind - 1, least_age));
   } else if (leader.proposal == Proposal::kRefused) {
     State& next = steps.Add({.kind = Kind::kIsrAnswer, .broker = id, .outcome = Outcome::kRefused});
     next.broker(id).proposal = Proposal::kNone;

@@ -78,6 +78,7 @@ RecordId ReplacementRecord(const Config& config, const State& state, const Broke
   const RecordId record = state.broker(follower.late_leader).log[follower.late_offset];
   if (!config.takes_rewritten_answers() || record == kNoRecord || record == follower.late_record)
     return kNoRecord;
+  if (state.holes.contains(record)) return kNoRecord;
   const Epoch epoch = state.epoch_of(record);
   if (rules.reject_future_batches && epoch > follower.epoch) return kNoRecord;
   const bool goes_back = !follower.cache.empty() && epoch < follower.cache.Latest();

@@ -99,7 +99,7 @@ void TryToRaiseHw(const Config& config, State& state, BrokerId id) {
 // checkEnoughReplicasReachOffset
 void AnswerWaitingWrites(const Config& config, State& state, Broker& leader) {
   const RecordSet covered = leader.log.Below(leader.hw).records();
-  state.committed = state.committed | covered;
+  state.committed = state.committed | (covered - state.holes);
   if (!config.rules.min_isr || leader.maximal_isr().size() >= config.effective_min_isr()) {
     state.acknowledged = state.acknowledged | (leader.waiting & covered);
   }

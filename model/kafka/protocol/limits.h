@@ -34,10 +34,11 @@ inline Limits LimitsWithin(const Config& config, int faults) {
   const int halts = config.rules.halt_on_truncation ? config.replicas : 0;
   const int old_versions =
       std::min((6 + 2 * halts + VersionsOfRules(config.rules)) * faults, kMaxBacklog);
+  const int records = config.base() + config.writes + (resends ? config.retries : 0) +
+                      std::min(config.fault_limits[Fault::kLogHole], faults);
   return {.faults = faults,
-          .records = resends && config.clients.application
-                         ? kMaxRecords
-                         : config.base() + config.writes + (resends ? config.retries : 0),
+          .records =
+              resends && config.clients.application ? kMaxRecords : std::min(records, kMaxRecords),
           .record_offset = kNowhere,
           .epoch = std::min((4 + halts) * faults, 254) + 1,
           .old_versions = old_versions,

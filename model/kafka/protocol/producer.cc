@@ -6,14 +6,6 @@
 namespace replicheck::kafka {
 namespace {
 
-RecordId NewRecord(State& state, MessageId message, Epoch epoch, Offset offset) {
-  const RecordId record{++state.records};
-  state.record_messages.Set(record, message);
-  state.record_offsets.Set(record, offset);
-  state.record_epochs[record] = epoch;
-  return record;
-}
-
 // The outbox sends a message again as a new one, which idempotence does not recognise.
 bool ChecksSequences(const Config& config) {
   return config.clients.retrying_producer && config.idempotence && !config.outbox;

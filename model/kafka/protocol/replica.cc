@@ -4,6 +4,14 @@
 
 namespace replicheck::kafka {
 
+RecordId NewRecord(State& state, MessageId message, Epoch epoch, Offset offset) {
+  const RecordId record{++state.records};
+  state.record_messages.Set(record, message);
+  state.record_offsets.Set(record, offset);
+  state.record_epochs[record] = epoch;
+  return record;
+}
+
 // append
 void AppendRecord(const Config& config, const State& state, Broker& broker, RecordId record) {
   if (config.rules.epoch_truncation) {

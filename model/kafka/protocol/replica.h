@@ -8,6 +8,7 @@
 
 namespace replicheck::kafka {
 
+RecordId NewRecord(State& state, MessageId message, Epoch epoch, Offset offset);
 void AppendRecord(const Config& config, const State& state, Broker& broker, RecordId record);
 // With flush.messages=1, whatever a broker does next with its log waits for the last flush to end.
 void FinishFlush(Broker& broker);

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <type_traits>
 
 #include "model/kafka/protocol/faults.h"
 #include "model/parts/epoch_cache.h"
@@ -185,6 +186,12 @@ struct State {
   std::uint8_t sequence_start = 0;
   // Those whose restart ZooKeeper's controller has missed, so that it owes them no metadata.
   BrokerSet overlooked;
+  std::array<std::uint8_t, 5> padding{};
+  // These stand for the offsets that a log skips. They are copied like records, and never read.
+  RecordSet holes;
 };
+
+static_assert(std::has_unique_object_representations_v<State>,
+              "states are compared by their bytes, so `padding` must fill every gap");
 
 }  // namespace replicheck::kafka

@@ -43,6 +43,7 @@ enum class Kind : std::uint8_t {
   kAssignDirectory,
   kNewSequence,  // number: the message that the broker refuses
   kFailover,     // broker: the one that restarts meanwhile; number: the HW that it loads
+  kLogHole,      // number: the offset of the record that is lost
 };
 
 enum class Outcome : std::uint8_t {
@@ -122,6 +123,7 @@ inline constexpr std::array kSteps = std::to_array<StepInfo>({
     {Kind::kAssignDirectory, "assign-directory", Fairness::kNone},
     {Kind::kNewSequence, "new-sequence", Fairness::kStrong},
     {Kind::kFailover, "failover", Fairness::kNone, Fault::kControllerFailover},
+    {Kind::kLogHole, "log-hole", Fairness::kNone, Fault::kLogHole},
 });
 
 constexpr const StepInfo& InfoOf(Kind kind) { return kSteps.at(static_cast<int>(kind)); }

@@ -33,6 +33,25 @@ void AddPowerLosses(const Config& config, const State& state, BrokerId id, Kafka
   }
 }
 
+// LogLoader.recoverLog looks for damage within each file, but not for a gap between two. So if the
+// log has rolled, and only the newer file has reached the disk whole, the log skips an offset.
+void AddLogHoles(const Config& config, const State& state, BrokerId id, KafkaSteps& steps) {
+  if (!FaultAllowedNow(config, state, Fault::kLogHole) || state.records == kMaxRecords) return;
+  // One append goes into one file, so a hole takes two appends with no flush between them.
+  if (config.flush_every_write) return;
+  const Log& log = state.broker(id).log;
+  for (Offset offset = state.broker(id).flushed; offset + 1 < log.leo(); ++offset) {
+    if (state.holes.contains(log[offset])) continue;
+    State& next = steps.Add({.kind = Kind::kLogHole, .broker = id, .number = offset});
+    CountFaults(config, next, Fault::kLogHole);
+    StopProcess(config, next, id);
+    const RecordId hole = NewRecord(next, kNoMessage, state.epoch_of(log[offset]), offset);
+    next.holes.insert(hole);
+    next.broker(id).log.ids.Set(offset, hole);
+    next.broker(id).flushed = log.leo();
+  }
+}
+
 void AddDiskWipe(const Config& config, const State& state, BrokerId id, KafkaSteps& steps) {
   if (!FaultAllowedNow(config, state, Fault::kDiskWipe)) return;
   State& next = steps.Add({.kind = Kind::kDiskWipe, .broker = id});
@@ -102,6 +121,7 @@ void AddStopsAndRestarts(const Config& config, const State& state, KafkaSteps& s
       AddKill(config, state, id, Outcome::kPlain, steps);
       AddKill(config, state, id, Outcome::kUnflushed, steps);
       AddPowerLosses(config, state, id, steps);
+      AddLogHoles(config, state, id, steps);
       AddDiskWipe(config, state, id, steps);
       AddCleanShutdown(config, state, id, steps);
     }

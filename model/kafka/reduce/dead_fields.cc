@@ -27,7 +27,7 @@ void ClearDeadPositions(const Config& config, Broker& leader) {
 // Only a power loss reads `flushed`, and only a restart after a crash reads `saved_hw`. Each rule
 // that reads `epoch_start` also compares with the HW, which does not fall while the broker leads.
 void ClearDeadBookkeeping(const Config& config, State& state) {
-  const bool power_may_fail = FaultStillPossible(config, state, Fault::kPowerLoss);
+  const bool power_may_fail = PowerMayStillFail(config, state);
   const bool may_crash = power_may_fail || FaultStillPossible(config, state, Fault::kKill) ||
                          config.rules.halt_on_truncation;
   for (int i = 0; i < config.replicas; ++i) {
@@ -157,7 +157,7 @@ void ClearDeadFields(const Config& config, const Observed& observed, bool epoch_
 // Once no power loss is left, all that a pending flush does is to keep a follower that is killed
 // from leaving a late fetch. That allows fewer runs, so the flush may as well end at once.
 void FinishDeadFlushes(const Config& config, const Observed& observed, State& state) {
-  if (observed.broker_views || FaultStillPossible(config, state, Fault::kPowerLoss)) return;
+  if (observed.broker_views || PowerMayStillFail(config, state)) return;
   for (const BrokerId id : config.brokers()) FinishFlush(state.broker(id));
 }
 

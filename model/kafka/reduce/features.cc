@@ -85,6 +85,8 @@ const Features& Revision2Features() {
       "older_batch_in_answer", "model-revision",
       // A missed restart is as without `bounce_detection`, and changes no epoch.
       "no_role_after_missed_restart", "controller-failovers",
+      // Like a power loss, this stops one broker and changes only its log.
+      "log-holes",
       // Each proposed fix only takes steps of its race away, or has the controller make a version.
       "reset_positions_on_epoch_gap", "keep_pending_isr", "check_epoch_while_fenced",
       "fetch_after_registration", "bump_epoch_on_refusal", "roll_after_truncation",

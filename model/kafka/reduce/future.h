@@ -12,6 +12,11 @@ inline bool FaultStillPossible(const Config& config, const State& state, Fault f
   return FaultAllowedNow(config, state, fault);
 }
 
+inline bool PowerMayStillFail(const Config& config, const State& state) {
+  return FaultStillPossible(config, state, Fault::kPowerLoss) ||
+         FaultStillPossible(config, state, Fault::kLogHole);
+}
+
 inline bool AnyFaultStillPossible(const Config& config, const State& state) {
   return AnyFaultAllowedNow(config, state);
 }

@@ -69,11 +69,22 @@ TEST(Oracle, ReductionsKeepEveryOutlineWithThreeReplicasAndTwoFaults) {
         // Here a fetch's answer can be late. With every kind of fault it would have 31 M states.
         "3.6 --min-isr 2 --first-offset 1 --power-losses 0 --disk-wipes 0 --clean-restarts 0 "
         "--isolations 0",
-        "2.8 --acks all --min-isr 2", "0.11 --acks all --min-isr 2"}) {
+        // Without lost logs fewer outlines are reached, so a wrong one cannot hide among them.
+        "2.8 --acks all --min-isr 2 --power-losses 0 --disk-wipes 0", "2.8 --acks all --min-isr 2",
+        "0.11 --acks all --min-isr 2"}) {
     ExpectSameOutlines(
         absl::StrCat("--replicas 3 --writes 1 --faults 2 --kafka-version ", cluster));
   }
   for (int seed = 0; seed < SeedCount(0); ++seed) ExpectSameOutlines(RandomSettings(seed, 3, 1, 2));
+}
+
+// Here an answer can be rewritten, and `unchanged-answers` leaves that out.
+TEST(Oracle, RewrittenAnswersDoNoHarmWithThreeRecords) {
+  ExpectSameOutlines("--kafka-version 3.9.0 --min-isr 2 --writes 3 --leader-moves 1");
+}
+
+TEST(Oracle, ReductionsKeepEveryOutlineWithAHoleInALog) {
+  ExpectSameOutlines("--replicas 2 --min-isr 2 --writes 2 --log-holes 1 --leader-moves 1");
 }
 
 }  // namespace

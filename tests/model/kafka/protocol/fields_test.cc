@@ -18,11 +18,12 @@ StateBytes TimesVisited(const std::vector<FieldPlace>& fields) {
   return times;
 }
 
-TEST(Fields, TheVisitorCoversEachByteOnce) {
+TEST(Fields, TheVisitorCoversEachByteButPaddingOnce) {
   StateBytes ones;
   ones.fill(1);
   auto expected = std::bit_cast<State>(ones);
   expected.record_epochs[kNoRecord] = {};
+  expected.padding = {};
   EXPECT_EQ(TimesVisited(AllFields()), std::bit_cast<StateBytes>(expected));
 }
 

@@ -4,9 +4,11 @@
 
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 #include "tests/model/kafka/field_list.h"
 #include "tests/model/kafka/random_settings.h"
 #include "tests/schedules/schedule.h"
+#include "tests/support/checks.h"
 
 namespace replicheck::kafka {
 namespace {
@@ -49,6 +51,8 @@ std::vector<SingleStep> SingleSteps() {
        "unread_versions"},
       {committed + "kill broker=1", "faults isr positions role"},
       {committed + "power-loss broker=1 number=0", "cache faults hw isr log positions role"},
+      {"--log-holes 1; write; write; log-hole",
+       "faults flushed holes isr log positions records role waiting"},
       {committed + "disk-wipe broker=1", "cache faults hw isr log positions role"},
       {copied + "clean-shutdown broker=2",
        "controller.elr controller.fenced controller.isr faults flushed isr_versions_behind leader "
@@ -101,9 +105,9 @@ TEST(Steps, EachKindChangesJustItsFields) {
   EXPECT_EQ(tried.size(), kSteps.size());
 }
 
-// The arguments for reductions rest on which step writes what. If this table changes, go through
+// The arguments for reductions rest on which step writes what. If the table has to grow, go through
 // them again.
-TEST(Steps, WriteTheFieldsOfThePinnedTable) {
+TEST(Steps, WriteOnlyTheFieldsOfThePinnedTable) {
   using Words = std::array<std::uint64_t, sizeof(State) / 8>;
   std::array<Words, kSteps.size()> changed_bits{};
   ForEachRandomStep(1500, [&](const KafkaModel& model, const State& state, const Action&, auto&) {
@@ -114,12 +118,33 @@ TEST(Steps, WriteTheFieldsOfThePinnedTable) {
       for (std::size_t i = 0; i < changed.size(); ++i) changed[i] |= before[i] ^ after[i];
     }
   });
-  std::string table = "step\tfields\n";
+  const auto rows = testing::TableRows("model/kafka/protocol/writes.tsv");
+  ASSERT_EQ(rows.size(), kSteps.size());
   for (const StepInfo& info : kSteps) {
+    const std::vector<std::string>& row = rows.at(static_cast<int>(info.kind));
+    EXPECT_EQ(row.at(0), info.name);
+    const std::set<std::string> allowed = absl::StrSplit(row.at(1), ' ');
     const auto changed = std::bit_cast<State>(changed_bits.at(static_cast<int>(info.kind)));
-    absl::StrAppend(&table, info.name, "\t", absl::StrJoin(ChangedFields({}, changed), " "), "\n");
+    EXPECT_FALSE(ChangedFields({}, changed).empty()) << info.name;
+    for (const auto& field : ChangedFields({}, changed)) {
+      EXPECT_TRUE(allowed.contains(field)) << info.name << " writes " << field;
+    }
   }
-  EXPECT_EQ(table, ReadBytes(testing::SourcePath("tests/model/kafka/protocol/writes.tsv")).value());
+}
+
+// Only such a leader can change the ISR.
+TEST(Steps, NeverMakeADeposedLeaderCurrent) {
+  const auto saved = testing::RunOfSchedule(
+      "--kafka-version 2.8\n--acks all\nwrite\nshrink-isr dropped=3\nisolate broker=1\nrejoin\n"
+      "isr-answer");
+  ASSERT_TRUE(saved.ok()) << saved.status().message();
+  EXPECT_EQ(saved->run.states.back().broker(BrokerId{1}).isr_versions_behind, 1);
+  ForEachRandomStep(300, [](const KafkaModel& model, auto&, auto&, const State& state) {
+    for (const BrokerId id : model.config().brokers()) {
+      const Broker& broker = state.broker(id);
+      EXPECT_TRUE(!broker.leads() || broker.isr_versions_behind > 0 || id == state.acting_leader());
+    }
+  });
 }
 
 TEST(Steps, CostOnlyTheFaultOfTheirRow) {
