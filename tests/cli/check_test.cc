@@ -28,12 +28,12 @@ TEST(CheckCommand, ShowsOneTraceOfOneRaceUnlessAllAreAskedFor) {
   const auto traces_in = [](const Finished& run) {
     return run.out.find("At the start") == run.out.rfind("At the start") ? "one" : "several";
   };
-  const Finished brief = scratch.Replicheck("check --save-trace t.json");
+  const Finished brief = scratch.Replicheck("check --model-revision 1 --save-trace t.json");
   EXPECT_STREQ(traces_in(brief), "one");
   EXPECT_THAT(brief.out, HasSubstr(" 10. broker 3 takes over"));
   EXPECT_THAT(brief.out, HasSubstr("--all-traces shows it"));
   EXPECT_THAT(brief.err, HasSubstr("Saved the trace of replica-consistency"));
-  EXPECT_STREQ(traces_in(scratch.Replicheck("check --all-traces")), "several");
+  EXPECT_STREQ(traces_in(scratch.Replicheck("check --model-revision 1 --all-traces")), "several");
 }
 
 TEST(CheckCommand, GivesTheSameJsonAtAnyThreadCount) {

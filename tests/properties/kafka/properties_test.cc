@@ -57,18 +57,22 @@ TEST(Story, TheClaimIsTrueOnlyForOneKill) {
               ElementsAre("violated", "violated", "violated"));
 }
 
+// results/outbox has the same with three replicas.
 TEST(Outbox, DeliversEverythingAtThePriceOfDuplicates) {
-  EXPECT_THAT(Verdicts(Check("--outbox false --retries 0", "outbox")),
-              ElementsAre("violated", "holds"));
-  EXPECT_THAT(Verdicts(Check("", "outbox")), ElementsAre("holds", "violated"));
-  EXPECT_THAT(Verdicts(Check("--skip-duplicates true", "outbox")), ElementsAre("holds", "holds"));
+  const auto verdicts = [](const std::string& words) {
+    return Verdicts(Check("--replicas 2 " + words, "outbox"));
+  };
+  EXPECT_THAT(verdicts("--outbox false --retries 0"), ElementsAre("violated", "holds"));
+  EXPECT_THAT(verdicts(""), ElementsAre("holds", "violated"));
+  EXPECT_THAT(verdicts("--skip-duplicates true"), ElementsAre("holds", "holds"));
   // The resends that delivery needs are not rationed.
-  EXPECT_THAT(Verdicts(Check("--retries 0", "outbox")), ElementsAre("holds", "holds"));
+  EXPECT_THAT(verdicts("--retries 0"), ElementsAre("holds", "holds"));
 }
 
 TEST(Outbox, CannotDeliverThroughAStuckPartition) {
   const CheckResult result =
-      Check("--outbox true --writes 2 --property eventual-delivery", "history/12-followers-exit");
+      Check("--outbox true --writes 2 --retries 0 --property eventual-delivery",
+            "history/12-followers-exit");
   EXPECT_THAT(StoryOf(result.properties[0]), HasSubstr("exits after every restart"));
 }
 
