@@ -348,6 +348,11 @@ class Narrator {
       Send(who_, "consumer", StrCat("latest ", Real(is().hw)));
       return StrCat("the consumer asks ", who_, " for the latest offset and hears ", Real(is().hw));
     }
+    if (action_.kind == Kind::kSeek && action_.broker != before_.acting_leader()) {
+      return StrCat("the consumer asks ", who_,
+                    ", which no longer leads and whose log is shorter, ", "and moves to offset ",
+                    Real(consumer.position));
+    }
     if (action_.kind == Kind::kSeek) {
       return StrCat(
           "the consumer finds that the log was cut below its position, and moves to offset ",

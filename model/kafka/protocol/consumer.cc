@@ -42,11 +42,14 @@ void AddApplicationStep(const Config& config, const State& state, BrokerId id, K
     const bool keeps_epoch = config.rules.consumer_validation && position > 0;
     consumer.last_epoch = keeps_epoch ? state.epoch_of(leader.log[position - 1]) : kFirstEpoch;
   };
+  const bool unfair = id != state.acting_leader();
   if (const std::optional<Offset> target = PositionToSeek(config, state, leader)) {
-    move_to(steps.Add({.kind = Kind::kSeek, .broker = id, .number = *target}).consumer, *target);
+    const Action seek{.kind = Kind::kSeek, .broker = id, .number = *target, .unfair = unfair};
+    move_to(steps.Add(seek).consumer, *target);
   } else if (state.consumer.position < leader.hw) {
     const MessageId message = state.message_of(leader.log[state.consumer.position]);
-    Consumer& next = steps.Add({.kind = Kind::kProcess, .broker = id, .number = message}).consumer;
+    const Action process{.kind = Kind::kProcess, .broker = id, .number = message, .unfair = unfair};
+    Consumer& next = steps.Add(process).consumer;
     if (next.processed.contains(message) && !config.skip_duplicates) {
       next.processed_twice.insert(message);
     }
@@ -66,6 +69,11 @@ void AddConsumerSteps(const Config& config, const State& state, const Scope& sco
                       KafkaSteps& steps) {
   if (config.clients.reader) AddReads(config, state, scope, steps);
   const BrokerId id = state.acting_leader();
+  if (config.clients.application && config.rules.consumer_asks_old_leader) {
+    for (const BrokerId old : config.brokers()) {
+      if (old != id && state.broker(old).leads()) AddApplicationStep(config, state, old, steps);
+    }
+  }
   if (id == kNobody) return;
   const Broker& leader = state.broker(id);
   if (config.clients.offset_watcher && ReportsLatestOffset(config, leader) &&

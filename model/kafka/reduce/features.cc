@@ -85,6 +85,8 @@ const Features& Revision2Features() {
       "older_batch_in_answer", "model-revision",
       // A missed restart is as without `bounce_detection`, and changes no epoch.
       "no_role_after_missed_restart", "controller-failovers",
+      // Only the application takes these steps, and they read nothing but a leader's log and HW.
+      "consumer_asks_old_leader",
       // Like a power loss, this stops one broker and changes only its log.
       "log-holes",
       // Each proposed fix only takes steps of its race away, or has the controller make a version.
