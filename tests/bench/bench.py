@@ -14,7 +14,7 @@ LARGE = [*ATOMIC, *"--log-size 3 --writes 3".split()]
 SMALL_STATES = 9_985_570
 LARGE_STATES = 64_739_578
 # The revision is fixed, so that a change of the model does not look like one of the engine.
-KAFKA = "--model-revision 1 --kafka-version 4.1 --replicas 3 --min-isr 2 --acks all --writes 2".split()
+KAFKA = "--model-revision 1 --kafka-version 4.1 --min-isr 2 --acks all --writes 2".split()
 EXACT = "--symmetry off --threads 2".split()
 # Each says in the expression language what the built-in property of that name says.
 EXPRESSIONS = {

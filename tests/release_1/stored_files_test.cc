@@ -24,8 +24,9 @@ using Keys = std::set<std::string>;
 // Time, memory and notes are not results, and --model-revision adds a setting and a warning.
 const Keys kNoResults = {"seconds", "peak_memory_bytes", "notes", "settings", "warnings"};
 // The corrected model has more states, and may find another run first.
-const Keys kNoVerdicts = {"seconds", "peak_memory_bytes", "notes",   "settings", "states",
-                          "transitions", "depth", "actions", "trace", "steps", "searches", "text"};
+const Keys kNoVerdicts = {
+    "seconds", "peak_memory_bytes", "notes", "settings", "states",   "transitions",
+    "depth",   "actions",           "trace", "steps",    "searches", "text"};
 
 // Later releases may add fields. Those in `free` must still be there, with any value.
 void ExpectKept(const json& released, const json& now, const Keys& free, const std::string& path) {
@@ -55,7 +56,8 @@ class Release1Files : public ::testing::Test {
   }
 
   // Returns what the command printed.
-  std::string ExpectOutput(const std::string& command, const std::string& expected, const Keys& free = kNoVerdicts) const {
+  std::string ExpectOutput(const std::string& command, const std::string& expected,
+                           const Keys& free = kNoVerdicts) const {
     const Finished run = scratch_.Replicheck(command + " --format json");
     EXPECT_LE(run.exit_code, 1) << command << ": " << run.err;
     ExpectKept(json::parse(ReadBytes(Sample("expected/" + expected + ".json")).value()),
@@ -102,7 +104,8 @@ TEST_F(Release1Files, CheckpointsSayThatTheModelHasBeenCorrectedAndStartAfresh) 
 }
 
 TEST_F(Release1Files, ACheckpointForOtherSettingsIsRefusedAndKept) {
-  const Finished run = scratch_.Replicheck("check half-done.yaml --writes 2 --checkpoint half-done");
+  const Finished run =
+      scratch_.Replicheck("check half-done.yaml --writes 2 --checkpoint half-done");
   EXPECT_EQ(run.exit_code, 2);
   EXPECT_THAT(run.err, HasSubstr("for other settings"));
   for (const auto& file : std::filesystem::directory_iterator(Sample("checkpoints/half-done"))) {
@@ -128,9 +131,9 @@ TEST_F(Release1Files, TheLargeSetOfTracesIsFoundAgainWithTheRulesOfItsRevision) 
         trace.ends_with("random-run.json") ? "simulate --seed 3 --runs 1 --steps 40" : "check";
     const char* revision = released["model"] == "kafka" ? " --model-revision 1" : "";
     std::filesystem::remove(scratch_.Path("found.json"));
-    scratch_.Replicheck(absl::StrCat(search, revision, " --save-trace found.json --from-trace '", trace, "'"));
-    ExpectKept(released, json::parse(scratch_.Read("found.json")),
-               {"settings", "checksum"}, trace);
+    scratch_.Replicheck(
+        absl::StrCat(search, revision, " --save-trace found.json --from-trace '", trace, "'"));
+    ExpectKept(released, json::parse(scratch_.Read("found.json")), {"settings", "checksum"}, trace);
   }
 }
 

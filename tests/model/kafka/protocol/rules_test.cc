@@ -78,7 +78,6 @@ TEST(Rules, EachAloneChangesWhatCanBeReached) {
       {"late_fetch_while_fenced",
        "4.1 --min-isr 2 --disk-wipes 1 --isolations 1 --rule unregistered_fetch=off"},
       {"flush_after_append", "4.1 --flush-every-write true --power-losses 1"},
-      {"consumer_asks_old_leader", "2.2 --acks all --isolations 1 --retries 0"},
       {"any_first_sequence", "4.1 --writes 2 --retries 1 --faults 0"},
       {"assignment_empties_elr", "4.2 --min-isr 2 --clean-restarts 1 --disk-wipes 1"},
       {"unregistered_fetch", "4.1 --kills 1"}};
@@ -102,8 +101,7 @@ TEST(Rules, EachAloneChangesWhatCanBeReached) {
                                     settings.at(rule.name) + " --rule " + rule.name + state));
       ASSERT_TRUE(config.ok()) << config.status();
       config->clients.offset_watcher = rule.field == &Rules::monotonic_list_offsets;
-      config->clients.application = rule.field == &Rules::consumer_validation ||
-                                    rule.field == &Rules::consumer_asks_old_leader;
+      config->clients.application = rule.field == &Rules::consumer_validation;
       config->clients.retrying_producer = rule.field == &Rules::any_first_sequence;
       reachable.push_back(Reachable(*config, inward.contains(rule.name)));
     }
