@@ -1,6 +1,7 @@
 replicheck_library(cli DEPENDS
   replicheck_audit
   replicheck_confirm
+  replicheck_conform
   replicheck_program
   replicheck_properties
   replicheck_report

@@ -33,6 +33,7 @@ Program Replicheck() {
   program.commands.push_back(SettingsCommand());
   program.commands.push_back(AuditCommand());
   program.commands.push_back(ConfirmCommand());
+  program.commands.push_back(ConformCommand());
   std::ranges::move(ListCommands(), std::back_inserter(program.commands));
   program.commands.push_back(GenerateCommand());
   return program;

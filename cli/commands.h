@@ -11,6 +11,7 @@ Models BuiltInModels();
 
 Command AuditCommand();
 Command ConfirmCommand();
+Command ConformCommand();
 Command GenerateCommand();
 std::vector<Command> ListCommands();
 Command SettingsCommand();

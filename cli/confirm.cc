@@ -1,7 +1,7 @@
-#include <filesystem>
 #include <iostream>
 
 #include "cli/commands.h"
+#include "cli/log_folder.h"
 #include "confirm/confirmation_report.h"
 #include "report/trace/trace_file.h"
 #include "text/status.h"
@@ -18,15 +18,7 @@ absl::StatusOr<confirm::ConfirmOptions> ReadConfirmOptions(const Options& option
   const absl::StatusOr<confirm::KafkaHome> kafka = confirm::FindKafka(options.Text("kafka-home"));
   if (!kafka.ok()) return options.Refuse("kafka-home", std::string(kafka.status().message()));
   ASSIGN_OR_RETURN(const bool force, options.Boolean("force", false));
-  const std::string logs = options.Text("keep-logs");
-  if (options.Has("keep-logs")) {
-    std::error_code error;
-    std::filesystem::create_directories(logs, error);
-    if (error) return options.Refuse("keep-logs", error.message());
-    if (!std::filesystem::is_empty(logs, error)) {
-      return options.Refuse("keep-logs", "the folder must be new or empty");
-    }
-  }
+  ASSIGN_OR_RETURN(const std::string logs, MakeLogFolder(options));
   return confirm::ConfirmOptions{
       .kafka = *kafka, .force = force, .log_folder = logs, .progress = [](const std::string& line) {
         std::cerr << Printable(line) << "\n";
@@ -64,7 +56,7 @@ Command ConfirmCommand() {
           .most_operands = 1,
           .options = {{"kafka-home", "DIR", "An unpacked Kafka 4 release, or a folder of its jars"},
                       {"force", "", "Play a trace that was made for rules which this Kafka lacks"},
-                      {"keep-logs", "DIR", "Keep each node's settings and log in this new folder"},
+                      KeepLogsOption(),
                       {"format", "text|json", "The form of the result (default: text)"}},
           .footer =
               "Example:\n"

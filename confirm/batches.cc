@@ -1,7 +1,9 @@
 #include "confirm/batches.h"
 
 #include <algorithm>
+#include <boost/crc.hpp>
 
+#include "absl/time/clock.h"
 #include "confirm/wire.h"
 
 namespace replicheck::confirm {
@@ -40,6 +42,22 @@ std::vector<Batch> ParseBatches(std::string_view bytes) {
     batches.push_back(std::move(batch));
   }
   return batches;
+}
+
+std::string BatchOf(const std::string& value) {
+  // In a record, a number n from 0 up is written as 2n, and -1 as 1.
+  WireWriter record;
+  record.Int8(0).Varint(0).Varint(0).Varint(1).Varint(2 * value.size()).Bytes(value).Varint(0);
+  const std::int64_t now = absl::ToUnixMillis(absl::Now());
+  WireWriter checked;
+  checked.Int16(0).Int32(0).Int64(now).Int64(now).Int64(-1).Int16(-1).Int32(-1).Int32(1);
+  checked.Varint(2 * record.bytes().size()).Bytes(record.bytes());
+  boost::crc_optimal<32, 0x1EDC6F41, 0xFFFFFFFF, 0xFFFFFFFF, true, true> crc32c;
+  crc32c.process_bytes(checked.bytes().data(), checked.bytes().size());
+  WireWriter batch;
+  batch.Int32(-1).Int8(2).Int32(static_cast<int>(crc32c.checksum())).Bytes(checked.bytes());
+  const int size = static_cast<int>(batch.bytes().size());
+  return WireWriter().Int64(0).Int32(size).Bytes(batch.bytes()).bytes();
 }
 
 std::string_view BatchesBelow(std::string_view bytes, std::int64_t offset) {

@@ -27,6 +27,9 @@ struct Batch {
 // The whole, uncompressed batches at the start of `bytes`. One still being written is left out.
 std::vector<Batch> ParseBatches(std::string_view bytes);
 
+// A batch of one record, as a producer without idempotence sends it.
+std::string BatchOf(const std::string& value);
+
 // The batches whose records all lie below `offset`.
 std::string_view BatchesBelow(std::string_view bytes, std::int64_t offset);
 

@@ -8,7 +8,6 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "confirm/messages.h"
-#include "confirm/node_settings.h"
 #include "confirm/requests.h"
 #include "text/files.h"
 #include "text/status.h"
@@ -75,10 +74,15 @@ absl::StatusOr<Node*> Cluster::AddNode(const std::string& name) {
 absl::Status Cluster::AddController() {
   ASSIGN_OR_RETURN(Node* const node, AddNode("controller"));
   const std::string settings = FileOf(*node, ".properties");
-  RETURN_IF_ERROR(WriteWhole(settings, ControllerSettings(node->disk.folder(), controller_port())));
-  const std::string elr = absl::StrCat("eligible.leader.replicas.version=", options_.elr ? 1 : 0);
-  RETURN_IF_ERROR(Launch(*node, {"kafka.tools.StorageTool", "format", "--cluster-id", kClusterId,
-                                 "--config", settings, "--feature", elr}));
+  RETURN_IF_ERROR(WriteWhole(
+      settings, ControllerSettings(node->disk.folder(), controller_port(), options_.timers)));
+  std::vector<std::string> format = {
+      "kafka.tools.StorageTool", "format", "--cluster-id", kClusterId, "--config", settings};
+  if (options_.elr) {
+    format.emplace_back("--feature");
+    format.push_back(absl::StrCat("eligible.leader.replicas.version=", *options_.elr ? 1 : 0));
+  }
+  RETURN_IF_ERROR(Launch(*node, format));
   RETURN_IF_ERROR(WaitFor("Kafka to format the controller's folder",
                           [&] { return node->process->ExitCode().has_value(); }));
   if (node->process->ExitCode() != 0) return Died(*node);
@@ -89,14 +93,15 @@ absl::Status Cluster::AddBroker(int id) {
   ASSIGN_OR_RETURN(Node* const node, AddNode(absl::StrCat("broker-", id)));
   ASSIGN_OR_RETURN(node->replication_port, ReservedPort::Reserve());
   ASSIGN_OR_RETURN(node->replication_link, ReplicationLink::Open(node->replication_port.number()));
-  ASSIGN_OR_RETURN(node->controller_link, ControllerLink::Open(controller_port()));
+  ASSIGN_OR_RETURN(node->controller_link,
+                   ControllerLink::Open(controller_port(), options_.timers.session));
   RETURN_IF_ERROR(node->disk.Format(id));
   const BrokerPorts ports{.client = node->port.number(),
                           .replication = node->replication_port.number(),
                           .replication_link = node->replication_link->port(),
                           .controller_link = node->controller_link->port()};
   return WriteWhole(FileOf(*node, ".properties"),
-                    BrokerSettings(id, node->disk.folder(), ports, options_.lag_time));
+                    BrokerSettings(id, node->disk.folder(), ports, options_.timers));
 }
 
 absl::Status Cluster::Launch(Node& node, const std::vector<std::string>& class_and_arguments) {
@@ -109,7 +114,7 @@ absl::Status Cluster::Died(const Node& node) const {
   const int code = node.process->ExitCode().value_or(0);
   if (code == Child::kCouldNotRun) {
     return absl::UnavailableError(
-        "cannot run Java. Kafka 4 needs Java 17 or later, on the PATH or under JAVA_HOME");
+        "cannot run Java. Kafka needs Java 17 or later, on the PATH or under JAVA_HOME");
   }
   return absl::UnavailableError(
       absl::StrCat(node.name, " exited with code ", code,

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <deque>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,7 @@
 #include "confirm/disk.h"
 #include "confirm/kafka_home.h"
 #include "confirm/links.h"
+#include "confirm/node_settings.h"
 #include "confirm/waiting.h"
 
 namespace replicheck::confirm {
@@ -21,8 +23,8 @@ namespace replicheck::confirm {
 struct ClusterOptions {
   KafkaHome kafka;
   int brokers = 3;
-  bool elr = false;
-  absl::Duration lag_time;
+  std::optional<bool> elr;  // Empty: as the release has it.
+  Timers timers;
   std::string log_folder;  // Where the nodes' settings and logs go. Empty: nowhere lasting.
 };
 

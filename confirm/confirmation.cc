@@ -68,7 +68,7 @@ absl::Status PlayTrace(const Trace& trace, const ConfirmOptions& options, Confir
                    Cluster::Start({.kafka = options.kafka,
                                    .brokers = script.config.replicas,
                                    .elr = script.config.rules.elr,
-                                   .lag_time = LagTimeFor(script),
+                                   .timers = {.lag_time = LagTimeFor(script)},
                                    .log_folder = options.log_folder}));
   Stage stage(*cluster, script);
   RETURN_IF_ERROR(stage.SetUp());

@@ -5,7 +5,6 @@
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_format.h"
-#include "confirm/requests.h"
 #include "text/files.h"
 #include "text/status.h"
 
@@ -29,9 +28,9 @@ MetadataLog Disk::ReadMetadata() const {
   return ParseMetadataLog(ReadBytes(SegmentPath("__cluster_metadata")).value_or(""));
 }
 
-std::vector<StoredRecord> Disk::ReadLog() const {
+std::vector<StoredRecord> Disk::ReadLog(const std::string& topic) const {
   std::vector<StoredRecord> records;
-  for (const Batch& batch : ParseBatches(ReadBytes(SegmentPath(kTopic)).value_or(""))) {
+  for (const Batch& batch : ParseBatches(ReadBytes(SegmentPath(topic)).value_or(""))) {
     records.insert(records.end(), batch.records.begin(), batch.records.end());
   }
   return records;
@@ -57,8 +56,8 @@ absl::Status Disk::Format(int broker, int disk_number) const {
                                  "\ndirectory.id=", directory, "\n"));
 }
 
-absl::Status Disk::CutLog(std::int64_t end_offset) const {
-  const std::string path = SegmentPath(kTopic);
+absl::Status Disk::CutLog(std::int64_t end_offset, const std::string& topic) const {
+  const std::string path = SegmentPath(topic);
   const std::string segment = ReadBytes(path).value_or("");
   std::error_code error;
   if (!segment.empty()) {

@@ -9,6 +9,7 @@
 #include "absl/status/statusor.h"
 #include "confirm/batches.h"
 #include "confirm/metadata_log.h"
+#include "confirm/requests.h"
 
 namespace replicheck::confirm {
 
@@ -20,7 +21,7 @@ class Disk {
 
   const std::string& folder() const { return folder_; }
   MetadataLog ReadMetadata() const;
-  std::vector<StoredRecord> ReadLog() const;
+  std::vector<StoredRecord> ReadLog(const std::string& topic = kTopic) const;
   // 0 if there is no checkpoint.
   std::int64_t ReadCheckpointedHw() const;
 
@@ -28,7 +29,7 @@ class Disk {
 
   // Leaves an empty disk, formatted for this broker. The directory's id follows from both numbers.
   absl::Status Format(int broker, int disk_number = 0) const;
-  absl::Status CutLog(std::int64_t end_offset) const;
+  absl::Status CutLog(std::int64_t end_offset, const std::string& topic = kTopic) const;
   absl::Status WriteCheckpointedHw(std::int64_t hw) const;
 
  private:

@@ -49,7 +49,7 @@ std::vector<std::string> KafkaHome::Command(
   return command;
 }
 
-absl::StatusOr<KafkaHome> FindKafka(const std::string& folder) {
+absl::StatusOr<KafkaHome> FindKafka(const std::string& folder, Oldest oldest) {
   std::error_code error;
   if (!std::filesystem::is_directory(folder, error)) return BadInput("there is no such folder");
   const std::filesystem::path home = std::filesystem::absolute(folder, error);
@@ -60,8 +60,10 @@ absl::StatusOr<KafkaHome> FindKafka(const std::string& folder) {
       return BadInput("it mixes the jars of Kafka ", Listed({versions.begin(), versions.end()}));
     }
     const std::string& version = *versions.begin();
-    if (!absl::StartsWith(version, "4.")) {
-      return BadInput("it holds Kafka ", version, ", and only Kafka 4 can be staged");
+    const bool also_39 = oldest == Oldest::kKafka39;
+    if (!absl::StartsWith(version, "4.") && !(also_39 && absl::StartsWith(version, "3.9."))) {
+      return BadInput("it holds Kafka ", version, ", and only Kafka ", also_39 ? "3.9 and " : "",
+                      "4 can be staged");
     }
     if (absl::StrContains(jars.string(), ':')) return BadInput("Java cannot use a path with a ':'");
     return KafkaHome{.jar_folder = jars, .version = version};

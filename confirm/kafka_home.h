@@ -18,7 +18,9 @@ struct KafkaHome {
                                    const std::vector<std::string>& class_and_arguments) const;
 };
 
-// `folder` is an unpacked release of Kafka 4, or holds the jars of one.
-absl::StatusOr<KafkaHome> FindKafka(const std::string& folder);
+enum class Oldest { kKafka39, kKafka4 };
+
+// `folder` is an unpacked release, or holds the jars of one.
+absl::StatusOr<KafkaHome> FindKafka(const std::string& folder, Oldest oldest = Oldest::kKafka4);
 
 }  // namespace replicheck::confirm

@@ -2,7 +2,6 @@
 
 #include "absl/time/clock.h"
 #include "confirm/messages.h"
-#include "confirm/node_settings.h"
 #include "text/status.h"
 
 namespace replicheck::confirm {
@@ -25,6 +24,7 @@ std::optional<Request> Mailbox::Take() {
 
 void Gate::Handle(const Request& request) {
   std::unique_lock lock(mutex_);
+  blocks_ = !open_;
   if (!open_) return held_.Put(request);
   lock.unlock();
   request.PassTo(port_);
@@ -32,12 +32,13 @@ void Gate::Handle(const Request& request) {
 
 void Gate::Close() {
   const std::lock_guard lock(mutex_);
-  open_ = false;
+  open_ = blocks_ = false;
 }
 
 void Gate::Open() {
   std::unique_lock lock(mutex_);
   open_ = true;
+  blocks_ = false;
   lock.unlock();
   if (const std::optional<Request> request = held_.Take()) request->PassTo(port_);
 }
@@ -62,8 +63,9 @@ Mailbox& ReplicationLink::FetchFrom(int follower) {
   return fetches_[follower];
 }
 
-absl::StatusOr<std::unique_ptr<ControllerLink>> ControllerLink::Open(int controller_port) {
-  std::unique_ptr<ControllerLink> link(new ControllerLink(controller_port));
+absl::StatusOr<std::unique_ptr<ControllerLink>> ControllerLink::Open(int controller_port,
+                                                                     absl::Duration session) {
+  std::unique_ptr<ControllerLink> link(new ControllerLink(controller_port, session));
   ControllerLink* self = link.get();
   ASSIGN_OR_RETURN(link->proxy_,
                    Proxy::Listen([self](const Request& request) { self->Handle(request); }));
@@ -105,8 +107,7 @@ bool ControllerLink::NoteHeartbeat(const Request& request) {
 void ControllerLink::KeepSessionAlive(const std::stop_token& stop) {
   for (; !stop.stop_requested(); absl::SleepFor(absl::Milliseconds(50))) {
     std::unique_lock lock(mutex_);
-    if (last_heartbeat_.empty() || absl::Now() < last_heartbeat_time_ + kSessionTimeout / 3)
-      continue;
+    if (last_heartbeat_.empty() || absl::Now() < last_heartbeat_time_ + session_ / 3) continue;
     const std::string heartbeat = last_heartbeat_;
     last_heartbeat_time_ = absl::Now();
     ++repeated_;

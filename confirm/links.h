@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -38,11 +39,14 @@ class Gate {
   void Close();
   // Also passes on the request that it holds.
   void Open();
+  // Whether a request has come since it was closed. Its sender goes on trying.
+  bool blocks() const { return blocks_; }
 
  private:
   const int port_;
   std::mutex mutex_;
   bool open_ = true;
+  std::atomic<bool> blocks_ = false;
   Mailbox held_;
 };
 
@@ -64,7 +68,8 @@ class ReplicationLink {
 // heartbeats.
 class ControllerLink {
  public:
-  static absl::StatusOr<std::unique_ptr<ControllerLink>> Open(int controller_port);
+  static absl::StatusOr<std::unique_ptr<ControllerLink>> Open(int controller_port,
+                                                              absl::Duration session);
 
   int port() const { return proxy_->port(); }
   Mailbox& metadata_fetch() { return metadata_fetch_; }
@@ -83,12 +88,14 @@ class ControllerLink {
   int repeated_heartbeats() const;
 
  private:
-  explicit ControllerLink(int controller_port) : controller_port_(controller_port) {}
+  ControllerLink(int controller_port, absl::Duration session)
+      : controller_port_(controller_port), session_(session) {}
   void Handle(const Request& request);
   bool NoteHeartbeat(const Request& request);
   void KeepSessionAlive(const std::stop_token& stop);
 
   const int controller_port_;
+  const absl::Duration session_;
   Mailbox metadata_fetch_;
   Mailbox isr_proposal_;
   Gate registration_{controller_port_};

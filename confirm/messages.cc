@@ -1,6 +1,7 @@
 #include "confirm/messages.h"
 
 #include <algorithm>
+#include <map>
 
 #include "absl/strings/str_cat.h"
 #include "confirm/batches.h"
@@ -46,6 +47,23 @@ std::string_view SkipToMembers(WireReader& in) {
 
 }  // namespace
 
+std::string ErrorName(int code) {
+  static const std::map<int, std::string> names = {{kUnknownServerError, "UNKNOWN_SERVER_ERROR"},
+                                                   {kOffsetOutOfRange, "OFFSET_OUT_OF_RANGE"},
+                                                   {3, "UNKNOWN_TOPIC_OR_PARTITION"},
+                                                   {6, "NOT_LEADER_OR_FOLLOWER"},
+                                                   {19, "NOT_ENOUGH_REPLICAS"},
+                                                   {41, "NOT_CONTROLLER"},
+                                                   {42, "INVALID_REQUEST"},
+                                                   {74, "FENCED_LEADER_EPOCH"},
+                                                   {75, "UNKNOWN_LEADER_EPOCH"},
+                                                   {77, "STALE_BROKER_EPOCH"},
+                                                   {95, "INVALID_UPDATE_VERSION"},
+                                                   {100, "UNKNOWN_TOPIC_ID"},
+                                                   {kIneligibleReplica, "INELIGIBLE_REPLICA"}};
+  return names.contains(code) ? names.at(code) : absl::StrCat("error ", code);
+}
+
 Api ApiOf(std::string_view request) { return static_cast<Api>(WireReader(request).Int16()); }
 
 WireReader ResponseBody(std::string_view response) {
@@ -60,17 +78,20 @@ absl::StatusOr<FetchRequest> ParseFetchRequest(std::string_view frame) {
   FetchRequest request{.version = version};
   in.Bytes(21);  // Limits, isolation level and session.
   const std::size_t topics = in.Length();
-  in.Bytes(kUuidBytes);
+  request.topic_id = in.Bytes(kUuidBytes);
   const std::size_t partitions = in.Length();
   in.Int32();
   request.leader_epoch = in.Int32();
   request.offset = in.Int64();
-  in.Bytes(16);  // Last fetched epoch, log start and size limit.
+  request.last_epoch = in.Int32();
+  in.Bytes(12);  // Log start and size limit.
   in.Tags();
   in.Tags();
   const std::size_t forgotten_topics = in.Length();
   in.String();  // Rack.
-  request.replica = WireReader(in.Tags()[1]).Int32();
+  WireReader sender(in.Tags()[1]);
+  request.replica = sender.Int32();
+  request.has_broker_epoch = sender.Int64() >= 0;
   if (!in.ok() || version < kFetchWithBrokerEpoch || topics != 1 || partitions != 1 ||
       forgotten_topics != 0) {
     return Unreadable("fetch request", version);
@@ -95,7 +116,10 @@ absl::StatusOr<FetchAnswer> ParseFetchAnswer(std::string frame, int version) {
   const std::size_t aborted_transactions = in.Length();
   in.Int32();  // Preferred replica.
   answer.records_field = in.position();
-  answer.has_records = !in.String().empty();
+  const std::string_view records = in.String();
+  answer.has_records = !records.empty();
+  for (const Batch& batch : ParseBatches(records)) answer.end_offset = batch.end_offset;
+  answer.diverged = in.Tags().contains(0);
   if (!in.ok() || aborted_transactions != 0) return Unreadable("fetch answer", version);
   return answer;
 }
@@ -123,7 +147,7 @@ absl::StatusOr<Heartbeat> ParseHeartbeat(std::string_view frame) {
 absl::StatusOr<IsrProposal> ParseIsrProposal(std::string frame) {
   IsrProposal proposal{.frame = std::move(frame)};
   auto [version, correlation, in] = OpenRequest(proposal.frame);
-  SkipToMembers(in);
+  proposal.topic_id = SkipToMembers(in);
   proposal.isr.resize(in.Length());
   for (int& member : proposal.isr) member = WireReader(in.Bytes(kIsrMemberBytes)).Int32();
   std::ranges::sort(proposal.isr);
@@ -131,6 +155,18 @@ absl::StatusOr<IsrProposal> ParseIsrProposal(std::string frame) {
   proposal.partition_epoch = in.Int32();
   if (!in.ok() || version != kAlterPartitionVersion) return Unreadable("ISR proposal", version);
   return proposal;
+}
+
+int IsrAnswerError(std::string_view response) {
+  WireReader in = ResponseBody(response);
+  in.Int32();  // Throttle time.
+  if (const int error = in.Int16(); error != 0) return error;
+  in.Length();
+  in.Bytes(kUuidBytes);
+  in.Length();
+  in.Int32();
+  const int error = in.Int16();
+  return in.ok() ? error : kUnknownServerError;
 }
 
 std::string IsrProposal::NotAttempted() const {

@@ -1,4 +1,5 @@
-// The messages that Kafka 4 nodes send each other. A frame is a message without its length prefix.
+// The messages that nodes of Kafka 3.9 and 4 send each other. A frame is a message without its
+// length prefix.
 
 #pragma once
 
@@ -15,9 +16,11 @@
 namespace replicheck::confirm {
 
 enum class Api {
+  kProduce = 0,
   kFetch = 1,
   kListOffsets = 2,
   kCreateTopics = 19,
+  kDeleteTopics = 20,
   kElectLeaders = 43,
   kAlterPartitionReassignments = 45,
   kAlterPartition = 56,
@@ -26,7 +29,13 @@ enum class Api {
   kAssignReplicasToDirs = 73,
 };
 
+inline constexpr int kUnknownServerError = -1;
+inline constexpr int kOffsetOutOfRange = 1;
 inline constexpr int kOperationNotAttempted = 55;
+inline constexpr int kIneligibleReplica = 107;
+
+// "NOT_LEADER_OR_FOLLOWER", or "error 200" for a code that replication does not use.
+std::string ErrorName(int code);
 
 Api ApiOf(std::string_view request);
 
@@ -39,6 +48,9 @@ struct FetchRequest {
   int replica = 0;
   int leader_epoch = 0;
   std::int64_t offset = 0;
+  int last_epoch = -1;  // Of the follower's log.
+  bool has_broker_epoch = false;
+  std::string topic_id;
 };
 absl::StatusOr<FetchRequest> ParseFetchRequest(std::string_view frame);
 
@@ -46,6 +58,8 @@ struct FetchAnswer {
   int error = 0;
   std::int64_t hw = 0;
   bool has_records = false;
+  bool diverged = false;
+  std::int64_t end_offset = 0;  // Of the record after its last, if it has any.
   std::string frame;
   std::size_t records_field = 0;  // Where in `frame` the records' length starts.
 
@@ -65,11 +79,14 @@ absl::StatusOr<Heartbeat> ParseHeartbeat(std::string_view frame);
 struct IsrProposal {
   std::vector<int> isr;  // Sorted.
   int partition_epoch = 0;
+  std::string topic_id;
   std::string frame;
 
   // The answer after which a leader carries on as if it had proposed nothing.
   std::string NotAttempted() const;
 };
 absl::StatusOr<IsrProposal> ParseIsrProposal(std::string frame);
+// The error code in the controller's answer to one.
+int IsrAnswerError(std::string_view response);
 
 }  // namespace replicheck::confirm

@@ -21,8 +21,12 @@ std::vector<int> SortedIds(WireReader& in) {
   return ids;
 }
 
-void ApplyNewPartition(WireReader& in, PartitionRecord& partition) {
-  in.Bytes(4 + kUuidBytes);
+void ApplyNewPartition(WireReader& in, MetadataLog& log) {
+  in.Int32();
+  log.topic_id = in.Bytes(kUuidBytes);
+  log.partition_by_offset.clear();
+  log.isr_by_partition_epoch.clear();
+  PartitionRecord& partition = log.partition = {};
   partition.replicas = in.Int32Array();
   partition.isr = SortedIds(in);
   in.Int32Array();  // Replicas being removed.
@@ -67,10 +71,17 @@ MetadataLog ParseMetadataLog(std::string_view segment) {
       in.Varint();  // The version of this envelope.
       const std::uint64_t type = in.Varint();
       in.Varint();  // The record's version.
-      if (type == kRegisterBroker) log.unfenced.erase(in.Int32());
-      if (type == kNewPartition) ApplyNewPartition(in, log.partition);
+      if (type == kRegisterBroker) {
+        const int broker = in.Int32();
+        log.unfenced.erase(broker);
+        log.registration_offsets[broker] = record.offset;
+      }
+      if (type == kNewPartition) ApplyNewPartition(in, log);
       if (type == kPartitionChange) ApplyPartitionChange(in, log.partition);
       if (type == kRegistrationChange) ApplyRegistrationChange(in, log.unfenced);
+      if (type == kNewPartition || type == kPartitionChange) {
+        log.partition_by_offset[record.offset] = log.partition;
+      }
       log.isr_by_partition_epoch[log.partition.partition_epoch] = log.partition.isr;
     }
   }

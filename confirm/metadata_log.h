@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <set>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -13,6 +14,8 @@ namespace replicheck::confirm {
 inline constexpr int kNoLeader = -1;
 
 struct PartitionRecord {
+  bool operator==(const PartitionRecord&) const = default;
+
   std::vector<int> replicas;  // In order of preference.
   int leader = kNoLeader;
   int leader_epoch = 0;
@@ -27,9 +30,12 @@ struct MetadataLog {
   PartitionRecord partition;
   std::map<int, std::vector<int>> isr_by_partition_epoch;
   std::set<int> unfenced;
+  std::string topic_id;
+  std::map<std::int64_t, PartitionRecord> partition_by_offset;  // Of the record that changed it.
+  std::map<int, std::int64_t> registration_offsets;             // By broker.
 };
 
-// `segment` is a whole log that holds at most one partition.
+// `segment` is a whole log that holds at most one partition at a time. The last one counts.
 MetadataLog ParseMetadataLog(std::string_view segment);
 
 }  // namespace replicheck::confirm

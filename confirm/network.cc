@@ -80,7 +80,7 @@ class Connection {
 
 std::string LoopbackAddress(int port) { return absl::StrCat(kLoopback, ":", port); }
 
-absl::StatusOr<UnreadResponse> UnreadResponse::To(int port, const std::string& request) {
+absl::StatusOr<UnreadResponse> UnreadResponse::Ask(int port, const std::string& request) {
   UnreadResponse response;
   response.port_ = port;
   response.connection_ = std::make_shared<Connection>();
@@ -89,11 +89,19 @@ absl::StatusOr<UnreadResponse> UnreadResponse::To(int port, const std::string& r
   socket.connect(LoopbackEndpoint(port), error);
   if (error) return NoAnswerFrom(port);
   WriteFrame(socket, request);
-  RETURN_IF_ERROR(WaitFor("an answer from " + LoopbackAddress(port), [&] {
-    pollfd readable{.fd = socket.native_handle(), .events = POLLIN};
-    return poll(&readable, 1, 200) > 0;
-  }));
   return response;
+}
+
+absl::StatusOr<UnreadResponse> UnreadResponse::To(int port, const std::string& request) {
+  ASSIGN_OR_RETURN(UnreadResponse response, Ask(port, request));
+  RETURN_IF_ERROR(
+      WaitFor("an answer from " + LoopbackAddress(port), [&] { return response.Arrives(200); }));
+  return response;
+}
+
+bool UnreadResponse::Arrives(int within_milliseconds) const {
+  pollfd readable{.fd = connection_->socket.native_handle(), .events = POLLIN};
+  return poll(&readable, 1, within_milliseconds) > 0;
 }
 
 absl::StatusOr<std::string> UnreadResponse::Read() const {

@@ -17,11 +17,14 @@ std::string LoopbackAddress(int port);
 
 class Connection;
 
-// A response that has begun to arrive, and stays in the kernel's buffers until it is read.
+// A response that stays in the kernel's buffers until it is read.
 class UnreadResponse {
  public:
-  // Sends a request on a connection of its own, and waits for that.
+  // These send a request on a connection of its own. The second waits until the response arrives.
+  static absl::StatusOr<UnreadResponse> Ask(int port, const std::string& request);
   static absl::StatusOr<UnreadResponse> To(int port, const std::string& request);
+  // Whether it has begun to arrive, or the connection has ended.
+  bool Arrives(int within_milliseconds = 0) const;
   absl::StatusOr<std::string> Read() const;
 
  private:

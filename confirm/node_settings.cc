@@ -18,7 +18,7 @@ std::string Listener(const std::string& name, int port) {
 }
 
 std::string NodeSettings(int id, const std::string& data_folder, int controller_port,
-                         NodeProperties properties) {
+                         const Timers& timers, NodeProperties properties) {
   properties.insert({
       {"node.id", absl::StrCat(id)},
       {"log.dirs", data_folder},
@@ -27,8 +27,8 @@ std::string NodeSettings(int id, const std::string& data_folder, int controller_
        absl::StrCat(kControllerId, "@", LoopbackAddress(controller_port))},
       {"listener.security.protocol.map",
        "CONTROLLER:PLAINTEXT,CLIENT:PLAINTEXT,REPLICATION:PLAINTEXT"},
-      {"broker.session.timeout.ms", Millis(kSessionTimeout)},
-      {"broker.heartbeat.interval.ms", "300"},
+      {"broker.session.timeout.ms", Millis(timers.session)},
+      {"broker.heartbeat.interval.ms", Millis(timers.heartbeat)},
       {"connections.max.idle.ms", Millis(kNever)},
       // Few threads and small buffers, since several nodes share one machine.
       {"num.network.threads", "1"},
@@ -43,8 +43,8 @@ std::string NodeSettings(int id, const std::string& data_folder, int controller_
 
 }  // namespace
 
-std::string ControllerSettings(const std::string& data_folder, int port) {
-  return NodeSettings(kControllerId, data_folder, port,
+std::string ControllerSettings(const std::string& data_folder, int port, const Timers& timers) {
+  return NodeSettings(kControllerId, data_folder, port, timers,
                       {
                           {"process.roles", "controller"},
                           {"listeners", Listener("CONTROLLER", port)},
@@ -57,16 +57,18 @@ std::string ControllerSettings(const std::string& data_folder, int port) {
 }
 
 std::string BrokerSettings(int id, const std::string& data_folder, const BrokerPorts& ports,
-                           absl::Duration lag_time) {
+                           const Timers& timers) {
   const std::string client = Listener("CLIENT", ports.client) + ",";
   return NodeSettings(
-      id, data_folder, ports.controller_link,
+      id, data_folder, ports.controller_link, timers,
       {
           {"process.roles", "broker"},
           {"listeners", client + Listener("REPLICATION", ports.replication)},
           {"advertised.listeners", client + Listener("REPLICATION", ports.replication_link)},
+          // With one thread, a broker answers our questions only when it has finished a request.
+          {"num.io.threads", "1"},
           {"inter.broker.listener.name", "REPLICATION"},
-          {"replica.lag.time.max.ms", Millis(lag_time)},
+          {"replica.lag.time.max.ms", Millis(timers.lag_time)},
           // Timeouts are endless, so that a broker keeps waiting for a request that a proxy holds.
           {"controller.quorum.fetch.timeout.ms", Millis(kNever)},
           {"controller.quorum.request.timeout.ms", Millis(kNever)},
@@ -88,6 +90,14 @@ std::string BrokerSettings(int id, const std::string& data_folder, const BrokerP
           {"log.index.size.max.bytes", "65536"},
           {"group.coordinator.threads", "1"},
       });
+}
+
+NodeProperties TopicSettings(const kafka::Config& config) {
+  NodeProperties settings = {
+      {"min.insync.replicas", absl::StrCat(config.min_isr)},
+      {"unclean.leader.election.enable", config.unclean_election ? "true" : "false"}};
+  if (config.flush_every_write) settings["flush.messages"] = "1";
+  return settings;
 }
 
 }  // namespace replicheck::confirm

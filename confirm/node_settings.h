@@ -2,16 +2,23 @@
 
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "absl/time/time.h"
+#include "model/kafka/protocol/config.h"
 
 namespace replicheck::confirm {
 
 inline constexpr int kControllerId = 100;
-inline constexpr absl::Duration kSessionTimeout = absl::Seconds(3);
 // For timers that must not fire during a run.
 inline constexpr absl::Duration kNever = absl::Hours(6);
+
+struct Timers {
+  absl::Duration lag_time = kNever;
+  absl::Duration session = absl::Seconds(3);
+  absl::Duration heartbeat = absl::Milliseconds(300);
+};
 
 struct BrokerPorts {
   int client = 0;
@@ -20,8 +27,10 @@ struct BrokerPorts {
   int controller_link = 0;
 };
 
-std::string ControllerSettings(const std::string& data_folder, int port);
+std::string ControllerSettings(const std::string& data_folder, int port, const Timers& timers);
 std::string BrokerSettings(int id, const std::string& data_folder, const BrokerPorts& ports,
-                           absl::Duration lag_time);
+                           const Timers& timers);
+
+std::map<std::string, std::string> TopicSettings(const kafka::Config& config);
 
 }  // namespace replicheck::confirm

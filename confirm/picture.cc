@@ -21,6 +21,9 @@ BrokerPicture PictureOfBroker(const kafka::Config& config, const kafka::State& s
   if (controller.leader == id && controller.requested != kNobody) {
     picture.proposed_isr = Members(controller.isr | BrokerSet::Of(controller.requested));
   }
+  if (controller.leader == id && !state.requested_shrink.empty()) {
+    picture.proposed_isr = Members(controller.isr - state.requested_shrink);
+  }
   return picture;
 }
 

@@ -17,13 +17,17 @@ namespace replicheck::confirm {
 inline constexpr std::int64_t kUnknownOffset = -1;  // Of a write with acks=0.
 
 struct BrokerPicture {
+  bool operator==(const BrokerPicture&) const = default;
+
   std::vector<StoredRecord> log;
   std::optional<std::int64_t> hw;  // Empty while it is stopped.
   std::optional<int> leads_in_epoch;
-  std::vector<int> proposed_isr;  // Of an expansion that the controller has not yet seen.
+  std::vector<int> proposed_isr;  // Of a request that the controller has not yet seen.
 };
 
 struct Picture {
+  bool operator==(const Picture&) const = default;
+
   PartitionRecord partition;
   std::vector<int> fenced;
   std::vector<BrokerPicture> brokers;

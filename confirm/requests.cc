@@ -1,7 +1,9 @@
 #include "confirm/requests.h"
 
+#include "confirm/batches.h"
 #include "confirm/messages.h"
 #include "confirm/network.h"
+#include "confirm/node_settings.h"
 #include "text/status.h"
 
 namespace replicheck::confirm {
@@ -35,9 +37,10 @@ absl::Status ReadOutcome(WireReader& in, const std::string& action) {
 }  // namespace
 
 absl::Status CreateTopic(int port, const std::vector<int>& replicas,
-                         const std::map<std::string, std::string>& settings) {
+                         const std::map<std::string, std::string>& settings,
+                         const std::string& topic) {
   WireWriter out = NewRequest(Api::kCreateTopics, 5);
-  out.Length(1).String(kTopic).Int32(-1).Int16(-1);
+  out.Length(1).String(topic).Int32(-1).Int16(-1);
   out.Length(1).Int32(0).Int32Array(replicas).NoTags();
   out.Length(settings.size());
   for (const auto& [name, value] : settings) out.String(name).String(value).NoTags();
@@ -50,9 +53,20 @@ absl::Status CreateTopic(int port, const std::vector<int>& replicas,
   return ReadOutcome(in, "create the topic");
 }
 
-absl::Status ReorderReplicas(int port, const std::vector<int>& replicas) {
+absl::Status DeleteTopic(int port, const std::string& topic) {
+  WireWriter out = NewRequest(Api::kDeleteTopics, 5);
+  out.Length(1).String(topic).Int32(kAdminTimeoutMs).NoTags();
+  ASSIGN_OR_RETURN(const std::string response, Exchange(port, out.bytes()));
+  WireReader in = ResponseBody(response);
+  in.Int32();  // Throttle time.
+  in.Length();
+  in.String();
+  return ReadOutcome(in, "delete the topic");
+}
+
+absl::Status ReorderReplicas(int port, const std::vector<int>& replicas, const std::string& topic) {
   WireWriter out = NewRequest(Api::kAlterPartitionReassignments, 0);
-  out.Int32(kAdminTimeoutMs).Length(1).String(kTopic);
+  out.Int32(kAdminTimeoutMs).Length(1).String(topic);
   out.Length(1).Int32(0).Int32Array(replicas).NoTags().NoTags().NoTags();
   ASSIGN_OR_RETURN(const std::string response, Exchange(port, out.bytes()));
   WireReader in = ResponseBody(response);
@@ -62,9 +76,9 @@ absl::Status ReorderReplicas(int port, const std::vector<int>& replicas) {
   return ReadOutcome(in, "reorder the replicas");
 }
 
-absl::Status ElectPreferredLeader(int port) {
+absl::Status ElectPreferredLeader(int port, const std::string& topic) {
   WireWriter out = NewRequest(Api::kElectLeaders, 2);
-  out.Int8(0).Length(1).String(kTopic).Int32Array({0}).NoTags().Int32(kAdminTimeoutMs).NoTags();
+  out.Int8(0).Length(1).String(topic).Int32Array({0}).NoTags().Int32(kAdminTimeoutMs).NoTags();
   ASSIGN_OR_RETURN(const std::string response, Exchange(port, out.bytes()));
   WireReader in = ResponseBody(response);
   in.Bytes(6);  // Throttle time, and an error that leaves the rest empty.
@@ -72,12 +86,12 @@ absl::Status ElectPreferredLeader(int port) {
   return ReadOutcome(in, "elect the preferred leader");
 }
 
-absl::StatusOr<std::int64_t> AskHighWatermark(int port) {
+absl::StatusOr<std::int64_t> AskHighWatermark(int port, const std::string& topic) {
   constexpr int kVersion = 12;
   constexpr int kConsumer = -1;  // Followers answer consumers too, each with its own HW.
   WireWriter out = NewRequest(Api::kFetch, kVersion);
   out.Int32(kConsumer).Int32(0).Int32(0).Int32(1).Int8(0).Int32(0).Int32(-1);
-  out.Length(1).String(kTopic).Length(1).Int32(0).Int32(-1).Int64(0).Int32(-1).Int64(-1).Int32(1);
+  out.Length(1).String(topic).Length(1).Int32(0).Int32(-1).Int64(0).Int32(-1).Int64(-1).Int32(1);
   out.NoTags().NoTags().Length(0).String("").NoTags();
   ASSIGN_OR_RETURN(std::string response, Exchange(port, out.bytes()));
   ASSIGN_OR_RETURN(const FetchAnswer answer, ParseFetchAnswer(std::move(response), kVersion));
@@ -85,11 +99,11 @@ absl::StatusOr<std::int64_t> AskHighWatermark(int port) {
   return absl::UnavailableError(absl::StrCat("a broker refused a read with error ", answer.error));
 }
 
-absl::StatusOr<std::optional<int>> AskLeaderEpoch(int port) {
+absl::StatusOr<std::optional<int>> AskLeaderEpoch(int port, const std::string& topic) {
   constexpr int kAnyReplica = 0;  // Unlike a consumer, it is answered even while the HW lags.
   constexpr int kLatest = -1;
   WireWriter out = NewRequest(Api::kListOffsets, 6);
-  out.Int32(kAnyReplica).Int8(0).Length(1).String(kTopic);
+  out.Int32(kAnyReplica).Int8(0).Length(1).String(topic);
   out.Length(1).Int32(0).Int32(-1).Int64(kLatest).NoTags().NoTags().NoTags();
   ASSIGN_OR_RETURN(const std::string response, Exchange(port, out.bytes()));
   WireReader in = ResponseBody(response);
@@ -100,6 +114,21 @@ absl::StatusOr<std::optional<int>> AskLeaderEpoch(int port) {
   const int epoch = in.Int32();
   if (!in.ok()) return absl::UnimplementedError("cannot read this Kafka's list of offsets");
   return error == 0 ? std::optional(epoch) : std::nullopt;
+}
+
+std::string ProduceRequest(const std::string& topic, int acks, const std::string& value) {
+  WireWriter out = NewRequest(Api::kProduce, 9);
+  out.Varint(0);  // No transaction.
+  out.Int16(acks).Int32(static_cast<int>(absl::ToInt64Milliseconds(kNever)));
+  out.Length(1).String(topic).Length(1).Int32(0).String(BatchOf(value));
+  return out.NoTags().NoTags().NoTags().bytes();
+}
+
+int ProduceError(const std::string& response) {
+  WireReader in = ResponseBody(response);
+  SkipToPartition(in);
+  const int error = in.Int16();
+  return in.ok() ? error : kUnknownServerError;
 }
 
 }  // namespace replicheck::confirm

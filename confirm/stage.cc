@@ -34,11 +34,8 @@ Stage::Stage(Cluster& cluster, const Script& script)
 
 absl::Status Stage::SetUp() {
   const kafka::Config& config = script_.config;
-  std::map<std::string, std::string> settings = {
-      {"min.insync.replicas", absl::StrCat(config.min_isr)},
-      {"unclean.leader.election.enable", config.unclean_election ? "true" : "false"}};
-  if (config.flush_every_write) settings["flush.messages"] = "1";
-  RETURN_IF_ERROR(CreateTopic(cluster_.controller_port(), cluster_.broker_ids(), settings));
+  RETURN_IF_ERROR(
+      CreateTopic(cluster_.controller_port(), cluster_.broker_ids(), TopicSettings(config)));
   RETURN_IF_ERROR(cluster_.DeliverAllMetadata());
   RETURN_IF_ERROR(clients_.FillEarlierOffsets());
   // Followers need several fetches to copy the earlier records, report them, and learn the HW.

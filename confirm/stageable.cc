@@ -24,6 +24,7 @@ bool AnswerOutlivesFetcher(const Script& script, std::size_t fetch) {
 std::string WhyNotStageable(const Script& script, std::size_t index) {
   const kafka::Config& config = script.config;
   const ScriptStep& step = script.steps[index];
+  if (config.fine_timing) return "a step of a run with --fine-timing on";
   switch (step.action.kind) {
     case kafka::Kind::kResend:
       return config.idempotence && !config.outbox ? "an idempotent producer's retry" : "";

@@ -32,6 +32,9 @@ MAY_INCLUDE: dict[str, tuple[str, ...]] = {
     "audit/": (*BASE, *KAFKA, "properties/kafka/", "report/", "program/"),
     "audit/settings/": ("text/",),
     "confirm/": ("text/", "checker/trace.h", *PROTOCOL, "model/kafka/saved_run.h"),
+    "conform/": (*BASE, *KAFKA, "confirm/", "report/"),
+    # The scheduler must not be able to ask the model what comes next.
+    "conform/live/": ("text/", "confirm/", "conform/observations.h", "model/kafka/protocol/config.h"),
     "cli/": ("",),
     "tests/": ("",),
     "examples/": ("program/own_model.h", "checker/"),

@@ -67,6 +67,7 @@ bool KafkaModel::AtCapacity(const State& state) const {
   for (const BrokerId id : config_.brokers()) {
     if (state.broker(id).unread_versions > kMaxBacklog) return true;
   }
+  if (EpochsMayNeverEnd(config_.rules) && state.controller.epoch > kMostEndlessEpochs) return true;
   const bool may_need_more =
       config_.clients.application || config_.fault_limits[Fault::kLogHole] > 0;
   return may_need_more && state.records == kMaxRecords;

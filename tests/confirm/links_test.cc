@@ -53,7 +53,7 @@ TEST_F(Links, PassOtherRequestsAtOnce) {
 }
 
 TEST_F(Links, PassOnlyAStartingBrokersHeartbeatsUntilItIsAdmitted) {
-  const auto link = ControllerLink::Open(node_->port()).value();
+  const auto link = ControllerLink::Open(node_->port(), absl::Seconds(3)).value();
   EXPECT_EQ(link->applied_metadata(), std::nullopt);
   EXPECT_TRUE(Exchange(link->port(), HeartbeatFrame(4, /*wants_fence=*/true)).ok());
   EXPECT_FALSE(Exchange(link->port(), HeartbeatFrame(6, /*wants_fence=*/false)).ok());
@@ -63,7 +63,7 @@ TEST_F(Links, PassOnlyAStartingBrokersHeartbeatsUntilItIsAdmitted) {
 }
 
 TEST_F(Links, KeepAStoppedBrokersSessionAlive) {
-  const auto link = ControllerLink::Open(node_->port()).value();
+  const auto link = ControllerLink::Open(node_->port(), absl::Seconds(3)).value();
   link->Admit(true);
   ASSERT_TRUE(Exchange(link->port(), HeartbeatFrame(6, /*wants_fence=*/false)).ok());
   EXPECT_TRUE(WaitFor("a repeat", [&] { return received_ > 1; }).ok());
@@ -71,7 +71,7 @@ TEST_F(Links, KeepAStoppedBrokersSessionAlive) {
 }
 
 TEST_F(Links, HoldARegistrationWhileTheGateIsClosed) {
-  const auto link = ControllerLink::Open(node_->port()).value();
+  const auto link = ControllerLink::Open(node_->port(), absl::Seconds(3)).value();
   const std::string registration = RequestHeader(Api::kBrokerRegistration, 4).bytes();
   link->registration().Close();
   auto answer = std::async(std::launch::async, Exchange, link->port(), registration);

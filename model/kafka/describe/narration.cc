@@ -42,6 +42,7 @@ class Narrator {
                        {"dropped", Members(action_.dropped)}};
     step_.text = Cause();
     step_.text += LeaderEffects();
+    step_.text += Hesitations();
     return std::move(step_);
   }
 
@@ -261,6 +262,16 @@ class Narrator {
 
   std::string IsrChange() {
     const std::string isr = IsrText(after_.controller.isr);
+    if (action_.outcome == Outcome::kRequestDelayed) {
+      return StrCat(who_, " gives up waiting for ", BrokerNames(action_.dropped),
+                    " and proposes ISR ", IsrText(is().proposed_isr));
+    }
+    if (action_.kind == Kind::kIsrRequest && !action_.dropped.empty()) {
+      step_.actor = "controller";
+      Send(who_, "controller", "ISR " + isr);
+      return StrCat("the controller accepts the request of ", who_, " to shrink the ISR to ", isr,
+                    Eligibility());
+    }
     if (action_.kind == Kind::kShrinkIsr) {
       Send(who_, "controller", "ISR " + isr);
       return StrCat(who_, " gives up waiting for ", BrokerNames(action_.dropped),
@@ -291,7 +302,9 @@ class Narrator {
         unnoticed ? ", before the controller has acted on its absence" : "";
     if (action_.kind == Kind::kRegister) {
       Send(who_, "controller", "register");
-      return who_ + " registers" + before_fencing;
+      const bool lost = action_.outcome == Outcome::kRequestLost;
+      return StrCat(who_, " registers", before_fencing,
+                    lost ? "; the fetch that it sent before is lost" : "");
     }
     if (action_.kind == Kind::kAssignDirectory) {
       Send(who_, "controller", "new directory");
@@ -393,6 +406,14 @@ class Narrator {
       text += StrCat("; ", names, acked.size() == 1 ? " is" : " are", " acknowledged");
     }
     return text;
+  }
+
+  std::string Hesitations() const {
+    const auto [awaited, proposes_nobody] = action_.hesitation;
+    return StrCat(proposes_nobody ? "; the leader does not yet propose it for the ISR" : "",
+                  awaited == kNobody ? ""
+                                     : StrCat("; the HW waits for ", BrokerName(awaited),
+                                              ", which was lately caught up"));
   }
 
   const Config& config_;

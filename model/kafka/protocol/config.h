@@ -35,6 +35,15 @@ struct Clients {
   bool application = false;  // A consumer with a position, which processes each record.
 };
 
+// Where a leader holds back in one step. Only fine timing has such steps.
+struct Hesitation {
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads a defaulted <=>.
+  auto operator<=>(const Hesitation&) const = default;
+
+  BrokerId awaited = kNobody;  // The HW waits for this replica, though it is outside the ISR.
+  bool proposes_nobody = false;
+};
+
 struct Config {
   bool kraft() const { return metadata == Metadata::kKraft; }
   BrokerSet brokers() const { return BrokerSet::UpTo(replicas); }
@@ -84,6 +93,10 @@ struct Config {
   // after the follower has stopped or changed role.
   bool late_requests = true;
   bool late_records = true;  // A fetch's answer may be held up while the leadership changes.
+
+  // Also the orders of events that the model otherwise joins or moves. See fine_timing.h.
+  bool fine_timing = false;
+  Hesitation hesitation;
 
   int replicas = 3;
   int min_isr = 1;

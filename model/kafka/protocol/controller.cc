@@ -133,6 +133,20 @@ void AddIsrRequest(const Config& config, const State& state, KafkaSteps& steps) 
   }
 }
 
+// alterPartition, for a shrink that is on its way.
+void AddShrinkConsent(const Config& config, const State& state, KafkaSteps& steps) {
+  if (state.requested_shrink.empty()) return;
+  const Controller& old = state.controller;
+  State& next = steps.Add(
+      {.kind = Kind::kIsrRequest, .broker = old.leader, .dropped = state.requested_shrink});
+  ChangeIsr(config, next, old.isr - state.requested_shrink);
+  // The leader ignores an answer that carries a new leader epoch, and waits for the metadata.
+  Broker& sender = next.broker(old.leader);
+  if (sender.proposal == Proposal::kSent && next.controller.epoch == old.epoch) {
+    sender.proposal = Proposal::kAccepted;
+  }
+}
+
 // alterPartition, for the first copy of a request. The leader waits for no answer to it.
 void AddLateIsrRequests(const Config& config, const State& state, KafkaSteps& steps) {
   const Controller& controller = state.controller;
@@ -148,12 +162,19 @@ void AddLateIsrRequests(const Config& config, const State& state, KafkaSteps& st
 // The registration of a broker that has been running without one.
 void AddRegistration(const Config& config, const State& state, BrokerId id, KafkaSteps& steps) {
   if (!MayRegister(config, state, id)) return;
-  Broker& broker = steps.Add({.kind = Kind::kRegister, .broker = id}).broker(id);
-  broker.fetch_lacks_epoch = SendsFetches(config, broker) && broker.leader != kNobody;
-  broker.unregistered = false;
-  // It serves nobody until it has read its own registration, so no older version can make it lead.
-  broker.unread_versions = std::min<std::uint8_t>(broker.unread_versions, 1);
-  Register(config, id, steps);
+  const auto add = [&](Outcome outcome, bool fetch_lacks_epoch) {
+    Broker& broker =
+        steps.Add({.kind = Kind::kRegister, .broker = id, .outcome = outcome}).broker(id);
+    broker.fetch_lacks_epoch = fetch_lacks_epoch;
+    broker.unregistered = false;
+    // It serves nobody until it has read its own registration, so no older version can make it
+    // lead.
+    broker.unread_versions = std::min<std::uint8_t>(broker.unread_versions, 1);
+    Register(config, id, steps);
+  };
+  const bool fetches = SendsFetches(config, state.broker(id)) && state.broker(id).leader != kNobody;
+  add(Outcome::kPlain, fetches);
+  if (fetches && config.fine_timing) add(Outcome::kRequestLost, false);
 }
 
 // handleAssignReplicasToDirs, which up to Kafka 4.2 builds its change as if the ELR were off. The
@@ -227,8 +248,13 @@ bool MayRegister(const Config& config, const State& state, BrokerId id) {
 
 // handleBrokerFenced
 void Fence(const Config& config, BrokerId id, KafkaSteps& steps) {
-  Controller& controller = steps.last().state.controller;
+  State& state = steps.last().state;
+  Controller& controller = state.controller;
   const Controller old = controller;
+  if (config.fine_timing && !old.fenced.contains(id)) {
+    state.fenced_since.insert(id);
+    state.unnoticed_fencings.insert(id);
+  }
   controller.fenced.insert(id);
   RemoveFromIsr(config, controller, id);
   HoldElection(config, old, steps);
@@ -260,6 +286,7 @@ void Register(const Config& config, BrokerId id, KafkaSteps& steps) {
 
 void AddControllerSteps(const Config& config, const State& state, KafkaSteps& steps) {
   AddIsrRequest(config, state, steps);
+  AddShrinkConsent(config, state, steps);
   AddLateIsrRequests(config, state, steps);
   for (const BrokerId id : config.brokers()) {
     const bool fenced = state.controller.fenced.contains(id);

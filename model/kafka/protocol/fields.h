@@ -62,9 +62,10 @@ void VisitLateMessageFields(const Config& config, const Limits& most, Broker& br
   const bool records = config.delays_fetch_answers();
   const bool without_epoch = requests && config.rules.unregistered_fetch;
   visit("late", broker.late,
-        without_epoch ? Late::kFetchWithoutEpoch
-        : records     ? Late::kFetchAnswer
-                      : Late::kEpochAnswer,
+        config.fine_timing ? Late::kFetchOfEarlierRole
+        : without_epoch    ? Late::kFetchWithoutEpoch
+        : records          ? Late::kFetchAnswer
+                           : Late::kEpochAnswer,
         requests || records);
   visit("late_leader", broker.late_leader, config.replicas, requests || records);
   visit("late_offset", broker.late_offset, most.records, requests || records);
@@ -120,6 +121,9 @@ void VisitControllerFields(const Config& config, const Limits& most, int old_ver
   visit("stray_requests", state.stray_requests, config.brokers(), rules.retried_isr_request);
   visit("strays_without_epoch", state.strays_without_epoch, config.brokers(),
         rules.retried_isr_request && rules.unregistered_fetch);
+  visit("requested_shrink", state.requested_shrink, config.brokers(), config.fine_timing);
+  visit("fenced_since", state.fenced_since, config.brokers(), config.fine_timing);
+  visit("unnoticed_fencings", state.unnoticed_fencings, config.brokers(), config.fine_timing);
   visit("overlooked", state.overlooked, config.brokers(), rules.no_role_after_missed_restart);
   for (int index = 0; index < old_versions; ++index) {
     OldVersion& version = state.backlog[index];

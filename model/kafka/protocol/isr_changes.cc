@@ -33,11 +33,25 @@ void AddShrink(const Config& config, const State& state, BrokerId id, BrokerSet 
   leader.proposed_isr = isr;
 }
 
+// The request alone, for fine timing.
+void AddShrinkRequest(const Config& config, const State& state, BrokerId id, BrokerSet dropped,
+                      int isolations, KafkaSteps& steps) {
+  if (!FaultAllowedNow(config, state, Fault::kIsolation, isolations)) return;
+  State& next = steps.Add({.kind = Kind::kShrinkIsr,
+                           .broker = id,
+                           .outcome = Outcome::kRequestDelayed,
+                           .dropped = dropped});
+  CountFaults(config, next, Fault::kIsolation, isolations);
+  next.requested_shrink = dropped;
+  next.broker(id).proposal = Proposal::kSent;
+  next.broker(id).proposed_isr = state.broker(id).isr - dropped;
+}
+
 // maybeShrinkIsr. The model has no clock, so the lag time of any followers may have run out.
 void AddShrinks(const Config& config, const State& state, BrokerId id, KafkaSteps& steps) {
   const Broker& leader = state.broker(id);
   if (leader.isr_versions_behind != 0 || leader.proposal != Proposal::kNone) return;
-  if (state.controller.requested != kNobody) return;
+  if (HasIsrRequest(state)) return;
   BrokerSet lagging;
   BrokerSet healthy;  // Giving up on one of these is a fault.
   for (const BrokerId follower : leader.isr - BrokerSet::Of(id)) {
@@ -54,7 +68,11 @@ void AddShrinks(const Config& config, const State& state, BrokerId id, KafkaStep
   // This goes through every subset of `lagging` that is not empty.
   for (BrokerSet dropped = lagging; !dropped.empty();
        dropped.bits = (dropped.bits - 1) & lagging.bits) {
-    AddShrink(config, state, id, dropped, (dropped & healthy).size(), steps);
+    const int isolations = (dropped & healthy).size();
+    AddShrink(config, state, id, dropped, isolations, steps);
+    if (config.fine_timing && config.rules.async_isr) {
+      AddShrinkRequest(config, state, id, dropped, isolations, steps);
+    }
   }
 }
 
@@ -92,10 +110,12 @@ void TryToExpandIsr(const Config& config, State& state, BrokerId id, const Fetch
   const Rules& rules = config.rules;
   Broker& leader = state.broker(id);
   if (leader.isr.contains(request.follower) || leader.proposal != Proposal::kNone) return;
-  if (request.offset < leader.hw) return;
+  if (request.offset < leader.hw || config.hesitation.proposes_nobody) return;
   if (rules.expand_needs_epoch_start && request.offset < leader.epoch_start) return;
-  if (rules.isr_eligibility && !KnownAlive(state, leader, request.follower)) return;
-  if (rules.isr_broker_epoch && request.from_replaced_process) return;
+  if (rules.isr_eligibility && !MayTakeForAlive(config, state, leader, request.follower)) return;
+  if (rules.isr_broker_epoch && request.from_replaced_process &&
+      !MayHaveMissedFencing(config, state, leader, request.follower))
+    return;
 
   const BrokerSet isr = leader.isr | BrokerSet::Of(request.follower);
   const bool current = leader.isr_versions_behind == 0;
@@ -106,7 +126,7 @@ void TryToExpandIsr(const Config& config, State& state, BrokerId id, const Fetch
     return;
   }
   // AlterPartitionManager sends one request at a time, even if the partition has forgotten it.
-  if (current && state.controller.requested != kNobody) return;
+  if (current && HasIsrRequest(state)) return;
   leader.proposal = Proposal::kSent;
   leader.proposed_isr = isr;
   // A request with an old partition epoch changes nothing, so the controller need not get it.

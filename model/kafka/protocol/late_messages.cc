@@ -4,6 +4,7 @@
 
 #include "model/kafka/protocol/follower.h"
 #include "model/kafka/protocol/leader.h"
+#include "model/kafka/protocol/metadata.h"
 #include "model/kafka/protocol/replica.h"
 
 namespace replicheck::kafka {
@@ -44,19 +45,21 @@ void AddLateFetch(const Config& config, const State& state, const Scope& scope, 
   // Replica.updateFetchStateOrThrow refuses a fetch from a replaced process, but only if the
   // leader's metadata shows the broker as unfenced.
   const bool known_fenced = state.controller.fenced.contains(id) && leader.unread_versions == 0;
+  const bool may_miss_return = config.fine_timing && (!KnownAlive(state, leader, id) ||
+                                                      state.controller.unfenced_since.contains(id));
   if (sender.late == Late::kOutdatedFetch &&
-      (!known_fenced || config.rules.check_epoch_while_fenced))
+      (!(known_fenced || may_miss_return) || config.rules.check_epoch_while_fenced))
     return;
   State& next = steps.Add({.kind = Kind::kLateFetch, .broker = id, .other = sender.late_leader});
-  // With fencing only a stop leaves a late fetch, so a registered sender must have restarted.
+  // With fencing only a stop leaves any other late fetch, so a registered sender has restarted.
+  const bool after_stop = config.rules.fetch_fencing && sender.late != Late::kFetchOfEarlierRole;
   const bool without_epoch = sender.late == Late::kFetchWithoutEpoch;
-  HandleFetch(
-      config, next, sender.late_leader,
-      {.follower = id,
-       .offset = sender.late_offset,
-       .last_epoch = sender.late_last_epoch,
-       .from_replaced_process = config.rules.fetch_fencing && sender.registered() && !without_epoch,
-       .without_epoch = without_epoch});
+  HandleFetch(config, next, sender.late_leader,
+              {.follower = id,
+               .offset = sender.late_offset,
+               .last_epoch = sender.late_last_epoch,
+               .from_replaced_process = after_stop && sender.registered() && !without_epoch,
+               .without_epoch = without_epoch});
   ClearLate(next.broker(id));
 }
 
@@ -124,6 +127,7 @@ void LeaveLateMessageOnStop(const Config& config, State& state, BrokerId id) {
   // A stop ends the answers on their way to this broker, the fetches sent to it, and its own fetch
   // answers. An answer about an epoch that it has already sent survives.
   if (broker.late == Late::kEpochAnswer || broker.late == Late::kFetchAnswer) ClearLate(broker);
+  if (broker.late == Late::kFetchOfEarlierRole) broker.late = Late::kFetch;
   for (const BrokerId other : config.brokers()) {
     Broker& peer = state.broker(other);
     if (peer.late_leader == id && peer.late != Late::kEpochAnswer) ClearLate(peer);
@@ -141,7 +145,11 @@ void LeaveLateMessageOnNewRole(const Config& config, State& state, BrokerId id) 
   if (!MayLeaveLateMessage(config, state, broker)) return;
   // With fencing the leader serves such a fetch only in the epoch in which it was sent, so it might
   // as well have arrived before the change of role.
-  if (broker.role == Role::kFetching && !config.rules.fetch_fencing) LeaveFetch(config, broker, id);
+  if (broker.role == Role::kFetching && (!config.rules.fetch_fencing || config.fine_timing)) {
+    LeaveFetch(config, broker, id);
+    if (config.rules.fetch_fencing && broker.late == Late::kFetch)
+      broker.late = Late::kFetchOfEarlierRole;
+  }
   if (broker.role == Role::kTruncating) {
     LeaveEpochAnswer(config, broker, state.broker(broker.leader));
   }
@@ -155,6 +163,7 @@ void AddLateMessageStep(const Config& config, const State& state, const Scope& s
     case Late::kFetch:
     case Late::kOutdatedFetch:
     case Late::kFetchWithoutEpoch:
+    case Late::kFetchOfEarlierRole:
       return AddLateFetch(config, state, scope, id, steps);
     case Late::kEpochAnswer:
       return AddLateEpochAnswer(config, state, id, steps);

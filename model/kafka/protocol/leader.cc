@@ -12,9 +12,10 @@ namespace {
 
 // updateFollowerFetchState
 void StorePosition(const Config& config, State& state, BrokerId id, const FetchRequest& request) {
+  const bool moved = state.broker(id).position(request.follower) != request.offset;
   state.broker(id).set_position(request.follower, request.offset);
   TryToExpandIsr(config, state, id, request);
-  TryToRaiseHw(config, state, id);
+  if (moved || !config.fine_timing) TryToRaiseHw(config, state, id);
 }
 
 // The part of makeLeader for a new leader epoch.
@@ -88,6 +89,12 @@ void TryToRaiseHw(const Config& config, State& state, BrokerId id) {
   int hw = leader.log.leo();
   for (const BrokerId follower : leader.maximal_isr() - BrokerSet::Of(id)) {
     hw = std::min(hw, leader.position(follower));
+  }
+  // shouldWaitForReplicaToJoinIsr
+  if (const BrokerId awaited = config.hesitation.awaited; awaited != kNobody && awaited != id) {
+    if (!config.rules.fetch_broker_epoch || MayTakeForAlive(config, state, leader, awaited)) {
+      hw = std::min(hw, leader.position(awaited));
+    }
   }
   if (hw > leader.hw) {
     FinishFlush(leader);

@@ -24,6 +24,13 @@ inline int VersionsOfRules(const Rules& rules) {
   return (rules.assignment_empties_elr ? 1 : 0) + (rules.bump_epoch_on_refusal ? 1 : 0);
 }
 
+// If a fetch that is out of range can put its sender in the ISR, the sender exits over the answer,
+// is dropped, restarts and fetches again. No release does that, and it needs epochs without end.
+inline bool EpochsMayNeverEnd(const Rules& rules) {
+  return rules.halt_on_truncation && !rules.validate_fetch_offset;
+}
+inline constexpr int kMostEndlessEpochs = 14;
+
 // For runs with up to `faults` faults. A limit that is too low cannot make a verdict wrong: the
 // search then ends with an internal error.
 inline Limits LimitsWithin(const Config& config, int faults) {
@@ -32,15 +39,16 @@ inline Limits LimitsWithin(const Config& config, int faults) {
   // request has put it back, registers, and is elected. The two expansions of the ISR on the way
   // make that six versions. Each follower that exits over the fault adds an epoch and two versions.
   const int halts = config.rules.halt_on_truncation ? config.replicas : 0;
+  const int endless = EpochsMayNeverEnd(config.rules) ? kMostEndlessEpochs + 1 : 0;
   const int old_versions =
-      std::min((6 + 2 * halts + VersionsOfRules(config.rules)) * faults, kMaxBacklog);
+      std::min((6 + 2 * halts + VersionsOfRules(config.rules)) * faults + 2 * endless, kMaxBacklog);
   const int records = config.base() + config.writes + (resends ? config.retries : 0) +
                       std::min(config.fault_limits[Fault::kLogHole], faults);
   return {.faults = faults,
           .records =
               resends && config.clients.application ? kMaxRecords : std::min(records, kMaxRecords),
           .record_offset = kNowhere,
-          .epoch = std::min((4 + halts) * faults, 254) + 1,
+          .epoch = std::min((4 + halts) * faults + endless, 254) + 1,
           .old_versions = old_versions,
           .epochs_ago = old_versions + 1};
 }

@@ -31,6 +31,7 @@ void AddTakeUp(const Config& config, const State& state, const Scope& scope, Bro
   next.broker(id).unread_versions = age;
   FinishFlush(next.broker(id));
   if (version.leader == id) {
+    if (age == 0) next.unnoticed_fencings = next.fenced_since;
     MakeLeader(config, next, id, age);
   } else if (new_epoch) {
     MakeFollower(config, next, id, version);
@@ -72,13 +73,14 @@ void Publish(const Config& config, State& state, const Controller& old) {
         index > 0 ? state.backlog[index - 1] : OldVersion{0, kNobody, old.isr, now.unfenced_since};
     if (new_epoch && version.epochs_ago++ == 0) version.leader = old.leader;
   }
-  now.unfenced_since = {};
+  now.unfenced_since = state.fenced_since = {};
   if (new_epoch && now.leader != kNobody) state.overlooked = {};
   VoidIsrRequests(state);
 }
 
 void ForgetIsrRequest(State& state) {
   state.controller.requested = kNobody;
+  state.requested_shrink = {};
   state.requested_restarted = state.requested_without_epoch = false;
 }
 
@@ -96,6 +98,12 @@ bool KnownAlive(const State& state, const Broker& leader, BrokerId broker) {
     unknown = unknown | state.backlog[age - 1].unfenced_since;
   }
   return !unknown.contains(broker);
+}
+
+bool MayHaveMissedFencing(const Config& config, const State& state, const Broker& leader,
+                          BrokerId broker) {
+  return config.fine_timing &&
+         (leader.isr_versions_behind > 0 || state.unnoticed_fencings.contains(broker));
 }
 
 void AddMetadataSteps(const Config& config, const State& state, const Scope& scope,

@@ -19,12 +19,23 @@ PartitionVersion VersionAt(const State& state, int age);
 // Makes a new version, after the controller has changed from `old`.
 void Publish(const Config& config, State& state, const Controller& old);
 
+inline bool HasIsrRequest(const State& state) {
+  return state.controller.requested != kNobody || !state.requested_shrink.empty();
+}
 // The first is for the request that the leader waits for. The second is for stray copies too.
 void ForgetIsrRequest(State& state);
 void VoidIsrRequests(State& state);
 
 // Whether the leader's metadata shows this broker's current process as unfenced.
 bool KnownAlive(const State& state, const Broker& leader, BrokerId broker);
+
+// Whether the leader may have missed that this broker was fenced. Only with fine timing.
+bool MayHaveMissedFencing(const Config& config, const State& state, const Broker& leader,
+                          BrokerId broker);
+inline bool MayTakeForAlive(const Config& config, const State& state, const Broker& leader,
+                            BrokerId broker) {
+  return KnownAlive(state, leader, broker) || MayHaveMissedFencing(config, state, leader, broker);
+}
 
 void AddMetadataSteps(const Config& config, const State& state, const Scope& scope,
                       KafkaSteps& steps);

@@ -2,6 +2,7 @@
 
 #include "model/kafka/protocol/consumer.h"
 #include "model/kafka/protocol/controller.h"
+#include "model/kafka/protocol/fine_timing.h"
 #include "model/kafka/protocol/follower.h"
 #include "model/kafka/protocol/isr_changes.h"
 #include "model/kafka/protocol/metadata.h"
@@ -45,6 +46,7 @@ void AddSteps(const Config& config, const State& state, const Scope& scope, Kafk
   AddStopsAndRestarts(config, state, steps);
   AddControllerSteps(config, state, steps);
   AddConsumerSteps(config, state, scope, steps);
+  if (config.fine_timing) AddHesitantSteps(config, state, scope, steps);
 }
 
 }  // namespace replicheck::kafka

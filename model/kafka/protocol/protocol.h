@@ -8,6 +8,7 @@
 //   replica               UnifiedLog
 //   controller, metadata  ReplicationControlManager, and how its decisions reach the brokers
 //   stops                 kills, power losses, wipes, shutdowns and restarts
+//   fine_timing           orders of events that a check has only if it asks
 //
 // A function named Add… offers steps. It says who acts and when, then calls `steps.Add`, which
 // returns a copy of the state, and applies the effect to that copy.

@@ -37,7 +37,8 @@ enum class Late : std::uint8_t {
   kOutdatedFetch,  // A fetch whose sender has restarted and been unfenced since.
   kEpochAnswer,
   kFetchAnswer,
-  kFetchWithoutEpoch,  // A fetch that was sent before its process had registered.
+  kFetchWithoutEpoch,   // A fetch that was sent before its process had registered.
+  kFetchOfEarlierRole,  // A fetch whose process still runs, in a later epoch.
 };
 
 struct Broker {
@@ -46,7 +47,8 @@ struct Broker {
   bool leads() const { return role == Role::kLeader; }
   bool follows() const { return role >= Role::kTruncating && role <= Role::kDiverged; }
   bool has_late_fetch() const {
-    return late == Late::kFetch || late == Late::kOutdatedFetch || late == Late::kFetchWithoutEpoch;
+    return late == Late::kFetch || late == Late::kOutdatedFetch ||
+           late == Late::kFetchWithoutEpoch || late == Late::kFetchOfEarlierRole;
   }
   BrokerSet maximal_isr() const { return isr | proposed_isr; }
   // The last fetch offset of a follower, or -1 if there has been none.
@@ -186,7 +188,13 @@ struct State {
   std::uint8_t sequence_start = 0;
   // Those whose restart ZooKeeper's controller has missed, so that it owes them no metadata.
   BrokerSet overlooked;
-  std::array<std::uint8_t, 5> padding{};
+  // These three are for fine timing. The first holds those that a request on its way would drop
+  // from the ISR. The others hold those fenced since the newest version was made, and since the
+  // last one that the leader has read.
+  BrokerSet requested_shrink;
+  BrokerSet fenced_since;
+  BrokerSet unnoticed_fencings;
+  std::array<std::uint8_t, 2> padding{};
   // These stand for the offsets that a log skips. They are copied like records, and never read.
   RecordSet holes;
 };

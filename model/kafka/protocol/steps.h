@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "checker/model.h"
+#include "model/kafka/protocol/config.h"
 #include "model/kafka/protocol/faults.h"
 #include "model/kafka/protocol/state.h"
 
@@ -23,7 +24,7 @@ enum class Kind : std::uint8_t {
   kLateAnswer,  // other: the leader; number: how many records it carries
   kMetadata,    // number: how many newer versions the broker leaves unread
   kShrinkIsr,   // dropped: those that leave the ISR
-  kIsrRequest,  // other: the broker to be added
+  kIsrRequest,  // other: the broker to be added; or dropped: those that leave
   kIsrAnswer,
   kKill,
   kPowerLoss,  // number: the LEO that survives
@@ -59,11 +60,12 @@ enum class Outcome : std::uint8_t {
   kAnswerDelayed,
   kUnflushed,  // A broker is killed between an append and its flush.
   kRewritten,  // A late answer carries the record that has replaced its own in the sender's log.
+  kRequestDelayed,  // A shrink is on its way to the controller.
 };
 
 inline constexpr std::array kOutcomeNames = {
-    "plain",   "request-lost", "answer-lost",    "diverged",  "out-of-range",
-    "refused", "needed",       "answer-delayed", "unflushed", "rewritten"};
+    "plain",  "request-lost",   "answer-lost", "diverged",  "out-of-range",   "refused",
+    "needed", "answer-delayed", "unflushed",   "rewritten", "request-delayed"};
 
 struct Action {
   bool operator==(const Action&) const = default;
@@ -76,6 +78,7 @@ struct Action {
   BrokerSet dropped;
   // Fairness does not cover this step, though it covers its kind. No trace shows this.
   bool unfair = false;
+  Hesitation hesitation;
 };
 
 using KafkaSteps = Steps<State, Action>;

@@ -68,7 +68,8 @@ void AddCleanShutdown(const Config& config, const State& state, BrokerId id, Kaf
   State& next = steps.Add({.kind = Kind::kCleanShutdown, .broker = id});
   CountFaults(config, next, Fault::kCleanRestart);
   Broker& broker = next.broker(id);
-  ForgetRole(broker, Role::kNone);  // It waits for its fetcher, so no request is left on its way.
+  // It keeps its log, so a fetch that arrives after the shutdown might as well have come before.
+  if (!config.fine_timing) ForgetRole(broker, Role::kNone);
   StopProcess(config, next, id);
   broker.flushed = broker.log.leo();
   broker.saved_hw = broker.hw;

@@ -65,7 +65,8 @@ ReductionInfo SymmetryInfo() {
   return {.name = "symmetry",
           .field = &Reductions::symmetry,
           .switched_by = ReductionInfo::Switch::kOwnOption,
-          .sound_with = (Release1Features() | Revision2Features()) - Features{"fair loops"}};
+          .sound_with = (Release1Features() | Revision2Features() | Features{"fine-timing"}) -
+                        Features{"fair loops"}};
 }
 
 State Renamed(const Config& config, const State& state, const Renaming& renaming) {

@@ -110,14 +110,16 @@ TEST(Steps, EachKindChangesJustItsFields) {
 TEST(Steps, WriteOnlyTheFieldsOfThePinnedTable) {
   using Words = std::array<std::uint64_t, sizeof(State) / 8>;
   std::array<Words, kSteps.size()> changed_bits{};
-  ForEachRandomStep(1500, [&](const KafkaModel& model, const State& state, const Action&, auto&) {
-    const auto before = std::bit_cast<Words>(state);
-    for (const auto& [next, action] : SuccessorsOf(model, state)) {
-      const auto after = std::bit_cast<Words>(next);
-      Words& changed = changed_bits.at(static_cast<int>(action.kind));
-      for (std::size_t i = 0; i < changed.size(); ++i) changed[i] |= before[i] ^ after[i];
-    }
-  });
+  ForEachRandomStep(SeedCount(1500),
+                    [&](const KafkaModel& model, const State& state, const Action&, auto&) {
+                      const auto before = std::bit_cast<Words>(state);
+                      for (const auto& [next, action] : SuccessorsOf(model, state)) {
+                        const auto after = std::bit_cast<Words>(next);
+                        Words& changed = changed_bits.at(static_cast<int>(action.kind));
+                        for (std::size_t i = 0; i < changed.size(); ++i)
+                          changed[i] |= before[i] ^ after[i];
+                      }
+                    });
   const auto rows = testing::TableRows("model/kafka/protocol/writes.tsv");
   ASSERT_EQ(rows.size(), kSteps.size());
   for (const StepInfo& info : kSteps) {

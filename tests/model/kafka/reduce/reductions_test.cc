@@ -12,7 +12,9 @@ namespace {
 // For each property its verdict and the least faults that break it.
 std::vector<std::string> Answers(const std::string& options) {
   std::vector<std::string> answers;
-  for (const PropertyResult& property : testing::Check(options).properties) {
+  CheckResult result;
+  EXPECT_NO_THROW(result = testing::Check(options)) << options;
+  for (const PropertyResult& property : result.properties) {
     answers.push_back(absl::StrCat(property.name, " ", VerdictName(property.verdict), " ",
                                    property.trace ? property.trace->faults : 0));
   }
@@ -60,6 +62,19 @@ TEST(Reductions, KeepLivenessAndClientVerdictsOverLargeRandomSettings) {
             (seed % 2 == 0 ? " --outbox true" : "") +
             " --property no-duplicates --property in-order --property eventual-delivery",
         seed);
+  }
+}
+
+// The argument for leaving fine timing out of a check is no proof, so this is its evidence.
+TEST(FineTiming, ChangesNoVerdictAndNoLeastFaultsOverLargeRandomSettings) {
+  std::vector<std::array<int, 3>> sizes = {{2, 1, 2}, {3, 1, 1}, {2, 2, 1}};
+  if (SeedCount(0) > 0) sizes = {{2, 2, 2}, {3, 2, 1}, {2, 1, 2}, {2, 3, 1}};
+  for (int seed = 0; seed < SeedCount(9); ++seed) {
+    const auto [replicas, writes, faults] = sizes[seed % sizes.size()];
+    const std::string options = RandomSettings(seed, replicas, writes, faults) +
+                                " --property replica-consistency --property committed-durability"
+                                " --property acked-durability --property isr-completeness";
+    EXPECT_EQ(Answers(options + " --fine-timing on"), Answers(options)) << options;
   }
 }
 
