@@ -48,7 +48,7 @@ std::vector<Outcome> OutcomesOf(const kafka::Config& config, Kind kind) {
       add(Outcome::kPlain, rules.retried_isr_request);
       break;
     case Kind::kAssignDirectory:
-      add(Outcome::kPlain, rules.assignment_empties_elr);
+      add(Outcome::kPlain, rules.assignment_empties_elr || config.fine_timing);
       break;
     case Kind::kWrite:
     case Kind::kLateFetch:

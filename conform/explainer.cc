@@ -130,8 +130,7 @@ class Explainer {
       const Candidate& from = set.all()[i];
       if (model_.AtCapacity(from.state) || set.all().size() > kMostStates) return false;
       for (const auto& [state, action] : StepsFrom(from.state)) {
-        if (IsHidden(from.state, action, sight))
-          set.Add(After(from, action, state, kCostOfAssumption));
+        if (IsHidden(action, sight)) set.Add(After(from, action, state, kCostOfAssumption));
       }
     }
     result_.most_states = std::max(result_.most_states, set.all().size());

@@ -129,7 +129,9 @@ bool StandsFor(const Question& question, const kafka::Action& action) {
     case Act::kPowerLoss:
       return kind == Kind::kPowerLoss && action.number == event.kept;
     case Act::kDiskWipe:
-      return kind == Kind::kDiskWipe;
+      return kind == Kind::kDiskWipe && (action.outcome == Outcome::kNewDirectory) ==
+                                            (event.new_directory && question.config.fine_timing &&
+                                             !question.state.broker(action.broker).new_directory);
     case Act::kCleanShutdown:
       return kind == Kind::kCleanShutdown;
     case Act::kStart:
@@ -193,11 +195,10 @@ bool MayBeNoStep(const Question& question, bool has_step) {
   return false;
 }
 
-bool IsHidden(const kafka::State& state, const kafka::Action& action, const Sight& sight) {
+bool IsHidden(const kafka::Action& action, const Sight& sight) {
   if (action.outcome == Outcome::kRequestDelayed || action.kind == Kind::kTruncate) return true;
   // A broker that is still starting cannot be asked whether it has acted on its metadata.
-  return action.kind == Kind::kMetadata && sight.status(action.broker).life != Life::kServing &&
-         TakesUp(state, action, sight);
+  return action.kind == Kind::kMetadata && sight.status(action.broker).life != Life::kServing;
 }
 
 confirm::Picture VisiblePicture(const kafka::Config& config, const kafka::State& state,

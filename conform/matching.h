@@ -23,7 +23,7 @@ bool StandsFor(const Question& question, const kafka::Action& action);
 bool MayBeNoStep(const Question& question, bool has_step);
 
 // Whether a broker can take this step by itself at any moment, so that nothing announces it.
-bool IsHidden(const kafka::State& state, const kafka::Action& action, const Sight& sight);
+bool IsHidden(const kafka::Action& action, const Sight& sight);
 
 // The model's picture, except that whatever was not seen of the brokers is copied from `sight`.
 confirm::Picture VisiblePicture(const kafka::Config& config, const kafka::State& state,

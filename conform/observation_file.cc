@@ -72,6 +72,7 @@ Json StepJson(const Sight& before, const ObservedStep& step) {
     json.update({{"isr", event.isr}, {"abandoned", event.abandoned}});
   if (event.act == Act::kDrop) json["message"] = ActName(event.message);
   if (event.act == Act::kPowerLoss) json["kept"] = event.kept;
+  if (event.act == Act::kDiskWipe) json["new_directory"] = event.new_directory;
   if (event.error != 0) json["error"] = event.error;
   const Json old = SightJson(before);
   const Json now = SightJson(step.after);
@@ -177,6 +178,7 @@ Event ReadEvent(const Field& field, int brokers) {
   }
   if (event.act == Act::kDrop) event.message = field["message"].OneOf(Act::kIsrAnswer, ActName);
   if (event.act == Act::kPowerLoss) event.kept = ReadCount(field["kept"]);
+  if (event.act == Act::kDiskWipe) event.new_directory = field["new_directory"].Flag();
   if (field.Has("error")) event.error = ReadCountOrNone(field["error"]);
   return event;
 }

@@ -31,7 +31,7 @@ enum class Act : std::uint8_t {
   kHeartbeat,  // Of a fenced broker.
   kKill,
   kPowerLoss,  // kept
-  kDiskWipe,
+  kDiskWipe,   // new_directory
   kCleanShutdown,
   kStart,
   kRegister,
@@ -80,10 +80,11 @@ struct Event {
   int broker = 0;
   Fetch fetch;
   std::vector<int> isr;
-  int error = 0;              // Kafka's code.
-  bool abandoned = false;     // Its sender no longer waits for the answer.
-  Act message = Act::kWrite;  // What delivering the dropped message would have been.
-  int kept = 0;               // The LEO that survives.
+  int error = 0;               // Kafka's code.
+  bool abandoned = false;      // Its sender no longer waits for the answer.
+  Act message = Act::kWrite;   // What delivering the dropped message would have been.
+  bool new_directory = false;  // The new disk has another id.
+  int kept = 0;                // The LEO that survives.
 };
 
 // The newest version of the partition that a broker has been given.

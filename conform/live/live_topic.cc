@@ -142,8 +142,11 @@ void LiveTopic::AddBrokerMoves(int id, std::vector<Move>& moves) const {
   add_if(life == Life::kStopped, Act::kStart);
   // The controller refuses a registration for as long as the earlier session lasts.
   add_if(life == Life::kUnregistered && fenced && link.registration().blocks(), Act::kRegister);
-  add_if(life >= Life::kRegistered && link.directory_assignment().blocks(), Act::kDirectoryReport);
-  add_if(partition.leader != id && std::ranges::count(partition.isr, id) > 0 && !fenced,
+  add_if(life >= Life::kRegistered && unreported_disks_.contains(id) &&
+             link.directory_assignment().blocks(),
+         Act::kDirectoryReport);
+  add_if(partition.leader != id && std::ranges::count(partition.isr, id) > 0 && !fenced &&
+             !unreported_disks_.contains(id),
          Act::kMoveLeader);
   add_if(life == Life::kServing, Act::kCleanShutdown);
   if (life == Life::kStopped) return;
@@ -176,7 +179,10 @@ absl::Status LiveTopic::Stop(const Move& move) {
   if (move.act == Act::kCleanShutdown) return Do({Act::kSessionEnds, id});
   if (move.act == Act::kPowerLoss) return node.disk.CutLog(synced_[id] = move.kept, name_);
   if (move.act != Act::kDiskWipe) return absl::OkStatus();
-  if (move.new_directory) ++node.disk_number;
+  if (move.new_directory) {
+    ++node.disk_number;
+    unreported_disks_.insert(id);
+  }
   return node.disk.Format(id, node.disk_number);
 }
 
@@ -191,8 +197,9 @@ absl::Status LiveTopic::Register(int id) {
 absl::Status LiveTopic::ReportDirectory(int id) {
   confirm::Gate& gate = cluster_.broker(id).controller_link->directory_assignment();
   gate.Open();
-  gate.Close();
-  return absl::OkStatus();
+  unreported_disks_.erase(id);
+  return cluster_.Await("the controller to note a new disk",
+                        [&] { return cluster_.Metadata().end_offset > metadata_.end_offset; });
 }
 
 // Kafka moves leadership only to the first of the replica list.
@@ -235,7 +242,10 @@ absl::Status LiveTopic::Do(const Move& move) {
 absl::StatusOr<Event> LiveTopic::Make(const Move& move) {
   if (move.act == Act::kDrop) return traffic_.Drop(*move.message);
   if (move.act == Act::kIsrTimeout) return traffic_.TimeOut(*move.message);
-  Event event{.act = move.act, .broker = move.broker, .kept = move.kept};
+  Event event{.act = move.act,
+              .broker = move.broker,
+              .new_directory = move.new_directory,
+              .kept = move.kept};
   if (move.message != nullptr) {
     ASSIGN_OR_RETURN(const Event delivered, traffic_.Deliver(*move.message));
     event.error = delivered.error;

@@ -66,6 +66,7 @@ class LiveTopic {
   confirm::MetadataLog metadata_;
   Sight sight_;
   std::set<int> meant_to_be_fenced_;
+  std::set<int> unreported_disks_;
   std::map<int, int> synced_;  // No power loss may take a broker's records below this.
 };
 

@@ -80,7 +80,7 @@ Scheduler::Scheduler(const kafka::Config& bounds, std::mt19937_64& random)
     for (const Act act : {Act::kFetchRequest, Act::kFetchAnswer, Act::kMetadataRequest,
                           Act::kMetadataAnswer, Act::kIsrRequest, Act::kIsrAnswer, Act::kRegister,
                           Act::kSessionEnds, Act::kDirectoryReport}) {
-      if (random_() % 5 == 0) speeds_[{act, id}] = 0.12;
+      if (random_() % 9 == 0) speeds_[{act, id}] = 0.12;
     }
   }
 }
@@ -89,10 +89,16 @@ Scheduler::Scheduler(const kafka::Config& bounds, std::mt19937_64& random)
 double Scheduler::FaultWeight(const Move& move, Fault fault, const Moment& moment) const {
   if (faults_.Sum() >= bounds_.max_faults || faults_[fault] >= bounds_.fault_limits[fault])
     return 0;
-  double weight = fault == Fault::kIsolation ? 0.3 : fault == Fault::kLeaderMove ? 0.2 : 0.06;
+  double weight = fault == Fault::kIsolation ? 0.2 : fault == Fault::kLeaderMove ? 0.12 : 0.04;
   weight /= moment.variants.at({move.act, move.broker});
   if (moment.proposed.contains(move.broker))
-    weight *= moment.in_first_copy.contains(move.broker) ? 60 : 10;
+    return weight * (moment.in_first_copy.contains(move.broker) ? 150 : 4);
+  // The last faults are mostly saved for such a moment.
+  if (faults_.Sum() >= 2 && bounds_.max_faults - faults_.Sum() <= 2) weight /= 12;
+  // A cluster that is down in several places has little to replicate.
+  for (int id = 1; id <= bounds_.replicas; ++id) {
+    if (!Has(moment.sight.picture.partition.isr, id)) weight /= 3;
+  }
   if (moment.electing) weight *= 1.5;
   if (moment.sight.picture.partition.leader == move.broker) weight *= 1.5;
   return moment.writes == 0 ? weight / 2 : weight;
@@ -125,22 +131,22 @@ double Scheduler::Weight(const Move& move, const Moment& moment) const {
     case Act::kIsrRequest: {
       // A first copy does most harm after its retry has been refused, and the broker is back.
       const Event& request = move.message->event;
-      if (request.abandoned) return proposes_fenced(request) || !moment.proposed.empty() ? 0.2 : 8;
+      if (request.abandoned) return proposes_fenced(request) || !moment.proposed.empty() ? 0.1 : 15;
       return proposes_fenced(request) ? 20 : 5;
     }
     case Act::kIsrAnswer:
       return move.message->event.error == confirm::kIneligibleReplica ? 20 : 6;
     case Act::kIsrTimeout:
-      return moment.in_first_copy.empty() && !moment.proposed.empty() ? 4 : 0.2;
+      return moment.in_first_copy.empty() && !moment.proposed.empty() ? 8 : 0.2;
     case Act::kDrop:
       return move.message->event.act == Act::kIsrAnswer ||
                      move.message->event.act == Act::kFetchAnswer
                  ? 1
                  : 0.06;
     case Act::kLagTime:
-      return HasLaggingFollower(id, sight) && sight.broker(id).proposed_isr.empty() ? 0.2 : 0;
+      return HasLaggingFollower(id, sight) && sight.broker(id).proposed_isr.empty() ? 0.6 : 0;
     case Act::kHeartbeat:
-      return moment.proposed.contains(id) ? 0.5 : moment.in_first_copy.contains(id) ? 15 : 4;
+      return moment.proposed.contains(id) ? 0.3 : moment.in_first_copy.contains(id) ? 15 : 4;
     case Act::kRegister:
       return 2.5;
     default:

@@ -91,7 +91,8 @@ class Narrator {
         return StrCat(who_, " loses power, and with it ", Offsets(Removed()),
                       " at the end of a log file; the next file survives, which leaves a hole");
       case Kind::kDiskWipe:
-        return who_ + " stops and loses its disk";
+        return who_ + " stops and loses its disk" +
+               (action_.outcome == Outcome::kNewDirectory ? "; the new one has another id" : "");
       case Kind::kCleanShutdown:
       case Kind::kFence:
       case Kind::kIsolate:
@@ -232,6 +233,8 @@ class Narrator {
     const PartitionVersion version = VersionAt(before_, action_.number);
     Send("controller", who_, StrCat("epoch ", version.epoch));
     const std::string epoch = StrCat(" in epoch ", version.epoch);
+    if (is().role == Role::kNone)
+      return StrCat(who_, " takes itself for the leader", epoch, ", but accepts no connections");
     if (is().leads() && was().leads() && is().epoch == was().epoch) {
       if (was().isr_versions_behind < action_.number)
         return who_ + " reads metadata that it knows to be old";
@@ -308,7 +311,9 @@ class Narrator {
     }
     if (action_.kind == Kind::kAssignDirectory) {
       Send(who_, "controller", "new directory");
-      return who_ + " reports that the replica is on a new disk, which empties the ELR";
+      const bool empties = before_.controller.elr != after_.controller.elr;
+      return who_ + " reports that the replica is on a new disk" +
+             (empties ? ", which empties the ELR" : "");
     }
     if (action_.kind == Kind::kCleanShutdown || action_.kind == Kind::kRestart) {
       const bool stops = action_.kind == Kind::kCleanShutdown;

@@ -22,9 +22,19 @@ struct Candidates {
   bool unclean = false;
 };
 
+// LeaderAcceptor. Without fine timing a new disk may win, and has then kept its directory's id.
+BrokerSet AcceptableLeaders(const Config& config, const State& state) {
+  BrokerSet acceptable = config.brokers() - state.controller.fenced;
+  for (const BrokerId id : config.fine_timing ? acceptable : BrokerSet{}) {
+    if (state.broker(id).new_directory) acceptable.erase(id);
+  }
+  return acceptable;
+}
+
 // electAnyLeader. No election compares logs.
-Candidates CandidatesIn(const Config& config, const Controller& controller) {
-  const BrokerSet live = config.brokers() - controller.fenced;
+Candidates CandidatesIn(const Config& config, const State& state) {
+  const Controller& controller = state.controller;
+  const BrokerSet live = AcceptableLeaders(config, state);
   const BrokerSet eligible = controller.isr.empty() ? controller.elr : controller.isr;
   if (!(eligible & live).empty()) return {eligible & live};
   BrokerSet last = BrokerSet::Of(controller.last_known_leader);
@@ -48,8 +58,9 @@ void PublishIfChanged(const Config& config, State& state, const Controller& old)
   if (now.leader == old.leader && now.isr == old.isr && now.elr == old.elr) return;
   // A replica on a disk that it has not reported wins no election, so this one kept its directory
   // id.
-  if (now.leader != old.leader && now.leader != kNobody)
+  if (now.leader != old.leader && now.leader != kNobody && !config.fine_timing) {
     state.broker(now.leader).new_directory = false;
+  }
   const bool shrank = !now.isr.includes(old.isr);
   if (now.leader != old.leader || (shrank && !config.rules.no_bump_on_shrink)) {
     now.epoch = Later(now.epoch);
@@ -64,8 +75,9 @@ void HoldElection(const Config& config, const Controller& old, KafkaSteps& steps
   // The controller looks at the partition only if it has changed, or a broker has been unfenced.
   const bool reconsidered = now.isr != old.isr || now.elr != old.elr || now.leader != old.leader ||
                             !now.fenced.includes(old.fenced);
-  Candidates candidates =
-      now.leader == kNobody && reconsidered ? CandidatesIn(config, now) : Candidates{};
+  Candidates candidates = now.leader == kNobody && reconsidered
+                              ? CandidatesIn(config, steps.last().state)
+                              : Candidates{};
   if (candidates.brokers.empty()) {
     if (config.rules.last_known_leader && now.leader == kNobody && old.leader != kNobody) {
       now.last_known_leader = old.leader;
@@ -182,10 +194,11 @@ void AddRegistration(const Config& config, const State& state, BrokerId id, Kafk
 void AddDirectoryAssignment(const Config& config, const State& state, BrokerId id,
                             KafkaSteps& steps) {
   const Broker& broker = state.broker(id);
-  if (!broker.new_directory || !broker.registered() || state.controller.elr.empty()) return;
+  if (!broker.new_directory || !broker.registered()) return;
+  if (state.controller.elr.empty() && !config.fine_timing) return;
   State& next = steps.Add({.kind = Kind::kAssignDirectory, .broker = id});
   next.broker(id).new_directory = false;
-  next.controller.elr = {};
+  if (config.rules.assignment_empties_elr) next.controller.elr = {};
   Publish(config, next, state.controller);
 }
 
@@ -219,7 +232,8 @@ void AddRejoin(const Config& config, const State& state, BrokerId id, KafkaSteps
 void AddLeaderMoves(const Config& config, const State& state, KafkaSteps& steps) {
   const Controller& old = state.controller;
   if (old.leader == kNobody || !FaultAllowedNow(config, state, Fault::kLeaderMove)) return;
-  for (const BrokerId id : old.isr - old.fenced - BrokerSet::Of(old.leader)) {
+  for (const BrokerId id :
+       (old.isr & AcceptableLeaders(config, state)) - BrokerSet::Of(old.leader)) {
     State& next = steps.Add({.kind = Kind::kMoveLeader, .broker = id});
     CountFaults(config, next, Fault::kLeaderMove);
     next.controller.leader = id;

@@ -98,7 +98,8 @@ void VisitBrokerFields(const Config& config, const Limits& most, int records, Br
   visit("unregistered", broker.unregistered, true, rules.unregistered_fetch);
   visit("fetch_lacks_epoch", broker.fetch_lacks_epoch, true, rules.unregistered_fetch);
   visit("flushing", broker.flushing, true, config.flush_lags());
-  visit("new_directory", broker.new_directory, true, rules.assignment_empties_elr);
+  visit("new_directory", broker.new_directory, true,
+        rules.assignment_empties_elr || config.fine_timing);
   VisitLeaderFields(config, most, id, broker, visit);
   VisitLateMessageFields(config, most, broker, visit);
 }

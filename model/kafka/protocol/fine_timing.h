@@ -6,6 +6,8 @@
 //   - a leader may not yet know that a broker was fenced (metadata)
 //   - a fetch may outlive its follower's role, or a clean shutdown (late_messages)
 //   - the fetch that a broker sent before it registered may be lost (controller)
+//   - a broker that has yet to register may start an epoch that it cannot serve (metadata)
+//   - a new disk wins no election until it is reported, which makes a new version (controller)
 //   - a fetch from an unchanged position does not raise the HW (leader)
 //   - a leader may hesitate (here)
 

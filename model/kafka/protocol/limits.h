@@ -40,8 +40,9 @@ inline Limits LimitsWithin(const Config& config, int faults) {
   // make that six versions. Each follower that exits over the fault adds an epoch and two versions.
   const int halts = config.rules.halt_on_truncation ? config.replicas : 0;
   const int endless = EpochsMayNeverEnd(config.rules) ? kMostEndlessEpochs + 1 : 0;
-  const int old_versions =
-      std::min((6 + 2 * halts + VersionsOfRules(config.rules)) * faults + 2 * endless, kMaxBacklog);
+  const int per_fault =
+      6 + 2 * halts + VersionsOfRules(config.rules) + (config.fine_timing ? 1 : 0);
+  const int old_versions = std::min(per_fault * faults + 2 * endless, kMaxBacklog);
   const int records = config.base() + config.writes + (resends ? config.retries : 0) +
                       std::min(config.fault_limits[Fault::kLogHole], faults);
   return {.faults = faults,

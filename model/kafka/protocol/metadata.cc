@@ -9,6 +9,16 @@
 namespace replicheck::kafka {
 namespace {
 
+// makeLeader, on a broker that nobody can reach. All that lasts is the new epoch in its cache, and
+// a HW that may have risen. The version stays unread, for when the broker can act on it.
+void AddLeadWithoutListeners(const Config& config, BrokerId id, std::uint8_t age,
+                             KafkaSteps& steps) {
+  State& next = steps.Add({.kind = Kind::kMetadata, .broker = id, .number = age, .unfair = true});
+  MakeLeader(config, next, id, age);
+  ForgetRole(next.broker(id), Role::kNone);
+  next.broker(id).unread_versions = age + 1;
+}
+
 // ReplicaManager.applyDelta, or becomeLeaderOrFollower under ZooKeeper. The broker skips all
 // versions that are older than the one of this age.
 void AddTakeUp(const Config& config, const State& state, const Scope& scope, BrokerId id,
@@ -19,7 +29,10 @@ void AddTakeUp(const Config& config, const State& state, const Scope& scope, Bro
   // Under ZooKeeper a broker acts only on a request that has a leader and a newer epoch.
   if (!config.kraft() && (!new_epoch || version.leader == kNobody)) return;
   // A broker opens its listeners only after it has registered, so until then it cannot lead.
-  if (version.leader == id && broker.unregistered) return;
+  if (version.leader == id && broker.unregistered) {
+    if (config.fine_timing) AddLeadWithoutListeners(config, id, age, steps);
+    return;
+  }
   if (version.leader != id && !scope.every_version) {
     if (!new_epoch || (age > 0 && VersionAt(state, age - 1).epoch == version.epoch)) return;
   }

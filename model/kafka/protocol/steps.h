@@ -61,11 +61,12 @@ enum class Outcome : std::uint8_t {
   kUnflushed,  // A broker is killed between an append and its flush.
   kRewritten,  // A late answer carries the record that has replaced its own in the sender's log.
   kRequestDelayed,  // A shrink is on its way to the controller.
+  kNewDirectory,    // A wipe surely changes the id of the log directory.
 };
 
 inline constexpr std::array kOutcomeNames = {
-    "plain",  "request-lost",   "answer-lost", "diverged",  "out-of-range",   "refused",
-    "needed", "answer-delayed", "unflushed",   "rewritten", "request-delayed"};
+    "plain",  "request-lost",   "answer-lost", "diverged",  "out-of-range",    "refused",
+    "needed", "answer-delayed", "unflushed",   "rewritten", "request-delayed", "new-directory"};
 
 struct Action {
   bool operator==(const Action&) const = default;

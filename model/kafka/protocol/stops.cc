@@ -59,7 +59,13 @@ void AddDiskWipe(const Config& config, const State& state, BrokerId id, KafkaSte
   FinishFlush(next.broker(id));
   StopProcess(config, next, id);
   TruncateTo(config, next.broker(id), 0);
-  next.broker(id).new_directory = config.rules.assignment_empties_elr;
+  if (!config.fine_timing) {
+    next.broker(id).new_directory = config.rules.assignment_empties_elr;
+  } else if (config.kraft() && !next.broker(id).new_directory) {
+    auto& [with_new_id, action] = steps.InsertBeforeLast();
+    with_new_id.broker(id).new_directory = true;
+    action.outcome = Outcome::kNewDirectory;
+  }
 }
 
 // A controlled shutdown, together with the controller's reaction to it.

@@ -40,7 +40,8 @@ inline std::string RandomSettings(unsigned seed, int replicas, int writes, int f
     }
     if (random() % 2 == 0)
       text += " --rule " + RuleTable()[random() % RuleTable().size()].name + pick({"=on", "=off"});
-    if (ReadConfig(testing::OptionsOfWords(text)).ok()) return text;
+    const absl::StatusOr<Config> config = ReadConfig(testing::OptionsOfWords(text));
+    if (config.ok() && !EpochsMayNeverEnd(config->rules)) return text;
   }
 }
 

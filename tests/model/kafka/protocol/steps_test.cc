@@ -149,6 +149,14 @@ TEST(Steps, NeverMakeADeposedLeaderCurrent) {
   });
 }
 
+TEST(Steps, ThatCouldStartEpochsForEverFillTheModel) {
+  State state = FirstState(ConfigOf("--kafka-version 0.10"));
+  state.controller.epoch = Later(kFirstEpoch, kMostEndlessEpochs + 1);
+  EXPECT_FALSE(KafkaModel(ConfigOf("--kafka-version 0.10")).AtCapacity(state));
+  EXPECT_TRUE(KafkaModel(ConfigOf("--kafka-version 0.10 --rule validate_fetch_offset=off"))
+                  .AtCapacity(state));
+}
+
 TEST(Steps, CostOnlyTheFaultOfTheirRow) {
   ForEachRandomStep(200, [](const KafkaModel& model, const State& before, const Action& action,
                             const State& after) {
