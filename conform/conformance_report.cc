@@ -33,7 +33,7 @@ void PutMismatch(const Mismatch& mismatch, Page& page) {
   page.Paragraph(Words("What the model would have allowed", Tone::kStrong));
   if (mismatch.alternatives.empty() || mismatch.alternatives.front().differences.empty()) {
     page.Paragraph(Words(mismatch.alternatives.empty()
-                             ? "It has no such step, and none of that broker but faults."
+                             ? "It has no such step, and no other step for that broker."
                              : "It has no such step. For that broker it has:"),
                    2);
   }

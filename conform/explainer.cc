@@ -181,7 +181,10 @@ class Explainer {
     if (!closest.empty()) return;
     const State& from = before.cheapest().state;
     for (const auto& [state, action] : StepsFrom(from)) {
-      if (action.broker != run_.steps[result_.steps].event.broker || state.faults > 0) continue;
+      const Event& event = run_.steps[result_.steps].event;
+      const bool beside_the_point =
+          state.faults > 0 || (action.kind == kafka::Kind::kWrite && event.act != Act::kWrite);
+      if (action.broker != event.broker || beside_the_point) continue;
       Offer({model_.Describe(from, action, state).text});
     }
   }

@@ -156,7 +156,9 @@ bool MayBeNoStep(const Question& question, bool has_step) {
     case Act::kWrite:
       return event.error != 0;
     case Act::kFetchRequest:
-      // The model has no step for a fetch that changes nothing, or that is refused.
+      // The model has no step for a fetch that changes nothing, or that is refused. Kafka finds
+      // that logs diverge before it would refuse a late fetch for its broker epoch.
+      if (event.fetch.diverged && !has_step && IsLateFetch(question)) return true;
       return !IsServed(event) || AfterPresentFetch(question) == question.state;
     case Act::kMetadataAnswer: {
       const BrokerStatus& status = question.step.after.status(event.broker);
@@ -166,8 +168,7 @@ bool MayBeNoStep(const Question& question, bool has_step) {
     case Act::kIsrRequest:
       // The model must refuse what Kafka refuses. But a refusal changes nothing, so if its answer
       // is lost, it is as if only the retry had been sent.
-      return event.error != confirm::kIneligibleReplica || has_step ||
-             (event.abandoned && !question.state.stray_requests.empty());
+      return event.error != confirm::kIneligibleReplica || has_step || event.abandoned;
     case Act::kIsrAnswer:
       return MayIgnoreIsrAnswer(question);
     case Act::kStart:

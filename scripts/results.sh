@@ -9,8 +9,8 @@ program=$ROOT/build/release/replicheck
 fresh=$(mktemp -d)
 trap 'rm -rf "$fresh"' EXIT
 
-# What real brokers did cannot be derived; `./dev test-cluster --save` writes that.
-cp -r results/README.md results/confirmed "$fresh"
+# What real brokers did cannot be derived; `./dev test-cluster --save` and `conform` write that.
+cp -r results/README.md results/confirmed results/conformance "$fresh"
 for suite in results/*/suite.yaml; do
   folder=$fresh/$(basename "$(dirname "$suite")")
   install -D -m 644 "$suite" "$folder/suite.yaml"

@@ -9,5 +9,5 @@ suites=("${@:2}")
 need_packages "${TEST_PACKAGES[@]}"
 build "$preset" "${suites[@]/%/_tests}"
 pattern=$(IFS='|' && echo "^(${suites[*]:-.*})$")
-# Tests with "Large" in their names run the same code as the others, for longer.
-GTEST_FILTER='-*Large*' ctest --test-dir "build/$preset" -j "$(nproc)" --output-on-failure -R "$pattern"
+# Tests with "Large" or "Slow" in their names run the same code as the others, for longer.
+GTEST_FILTER='-*Large*:*Slow*' ctest --test-dir "build/$preset" -j "$(nproc)" --output-on-failure -R "$pattern"

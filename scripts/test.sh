@@ -5,4 +5,5 @@ source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 
 configure_tests
 build release
-ctest --test-dir build/release -j "$(nproc)" --output-on-failure "$@"
+# Tests with "Slow" in their names are left to ./dev test-slow.
+GTEST_FILTER=${GTEST_FILTER:--*Slow*} ctest --test-dir build/release -j "$(nproc)" --output-on-failure "$@"

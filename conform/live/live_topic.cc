@@ -142,7 +142,8 @@ void LiveTopic::AddBrokerMoves(int id, std::vector<Move>& moves) const {
   add_if(life == Life::kStopped, Act::kStart);
   // The controller refuses a registration for as long as the earlier session lasts.
   add_if(life == Life::kUnregistered && fenced && link.registration().blocks(), Act::kRegister);
-  add_if(life >= Life::kRegistered && unreported_disks_.contains(id) &&
+  // A report carries the broker epoch that the broker has read in the metadata.
+  add_if(life >= Life::kRegistered && knows_its_registration && unreported_disks_.contains(id) &&
              link.directory_assignment().blocks(),
          Act::kDirectoryReport);
   add_if(partition.leader != id && std::ranges::count(partition.isr, id) > 0 && !fenced &&

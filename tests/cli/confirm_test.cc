@@ -2,19 +2,16 @@
 
 #include <gmock/gmock.h>
 
-#include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "tests/support/process.h"
+#include "tests/support/fake_java.h"
 
 namespace replicheck::testing {
 namespace {
 
-// The folder has a trace, an empty broker jar, and a script in place of Java.
-class Confirm : public ::testing::Test {
+class Confirm : public WithFakeJava {
  protected:
   void SetUp() override {
-    scratch_.Shell("mkdir -p kafka jdk/bin tmp && touch kafka/kafka_2.13-4.4.0.jar");
     SaveTrace("");
     if (Run("--kafka-home kafka").err.find("without librdkafka") != std::string::npos) GTEST_SKIP();
   }
@@ -26,25 +23,13 @@ class Confirm : public ::testing::Test {
         1);
   }
 
-  void JavaDoes(const std::string& script) {
-    scratch_.Write("jdk/bin/java", "#!/bin/sh\n" + script + "\n");
-    scratch_.Shell("chmod +x jdk/bin/java");
-  }
-
-  Finished Run(const std::string& options) {
-    Finished run = scratch_.Shell("JAVA_HOME=jdk TMPDIR=tmp '" + BinaryPath() +
-                                  "' confirm loss.json " + options);
-    EXPECT_TRUE(std::filesystem::is_empty(scratch_.Path("tmp")));
-    return run;
-  }
+  Finished Run(const std::string& options) { return Replicheck("confirm loss.json " + options); }
 
   void ExpectRefusal(const std::string& options, const std::string& words) {
     const Finished run = Run(options);
     EXPECT_EQ(run.exit_code, 2);
     EXPECT_THAT(run.err, ::testing::HasSubstr(words));
   }
-
-  Scratch scratch_;
 };
 
 TEST_F(Confirm, SaysWhatIsMissing) {
@@ -69,14 +54,7 @@ TEST_F(Confirm, QuotesANodeThatDies) {
 }
 
 TEST_F(Confirm, LeavesNoProcessAfterASignal) {
-  // The last of the four nodes to start sends the signal.
-  JavaDoes(R"(case "$*" in *StorageTool*) exit;; esac
-echo $$ >> pids
-[ $(wc -l < pids) -lt 4 ] || kill -TERM $PPID
-exec sleep 60)");
-  EXPECT_EQ(Run("--kafka-home kafka").exit_code, 3);
-  EXPECT_EQ(scratch_.Shell("for p in $(cat pids); do test -d /proc/$p || echo gone; done").out,
-            "gone\ngone\ngone\ngone\n");
+  ExpectASignalToLeaveNoProcess("TERM", "confirm loss.json --kafka-home kafka");
 }
 
 }  // namespace

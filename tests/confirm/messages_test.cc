@@ -45,9 +45,18 @@ TEST(Batches, LeaveOutControlRecordsAndAnUnfinishedBatch) {
   EXPECT_EQ(batches[1].end_offset, 3);
 }
 
+TEST(Batches, OneForAProducerHoldsItsValue) {
+  const std::vector<Batch> batches = ParseBatches(BatchOf("m1"));
+  ASSERT_EQ(batches.size(), 1);
+  EXPECT_THAT(batches[0].records, ElementsAre(StoredRecord{0, -1, "m1"}));
+}
+
 TEST(Fetch, RequestNamesFollowerEpochAndOffset) {
   const FetchRequest request = ParseFetchRequest(FetchFrame(3, 2, 14)).value();
   EXPECT_EQ(request.replica, 3);
+  EXPECT_EQ(request.topic_id, kTopicId);
+  EXPECT_EQ(request.last_epoch, -1);
+  EXPECT_TRUE(request.has_broker_epoch);
   EXPECT_EQ(request.leader_epoch, 2);
   EXPECT_EQ(request.offset, 14);
   EXPECT_THAT(ParseFetchRequest(FetchFrame(3, 2, 14, 12)).status().message(),

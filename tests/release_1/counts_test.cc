@@ -7,7 +7,7 @@ namespace replicheck::testing {
 namespace {
 
 // The fingerprints in the table are left aside, since they cover the model's revision.
-TEST(Release1, HasTheSameLargeTableOfCountsWithTheRulesOfItsRevision) {
+TEST(Release1, HasTheSameSlowTableOfCountsWithTheRulesOfItsRevision) {
   const auto rows = TableRows("release_1/samples/counts.tsv");
   ASSERT_EQ(rows.size(), 68);
   for (const std::vector<std::string>& row : rows) {

@@ -124,7 +124,7 @@ TEST_F(Release1Files, TracesShowReplayAndExport) {
   }
 }
 
-TEST_F(Release1Files, TheLargeSetOfTracesIsFoundAgainWithTheRulesOfItsRevision) {
+TEST_F(Release1Files, TheSlowSetOfTracesIsFoundAgainWithTheRulesOfItsRevision) {
   for (const std::string& trace : Traces()) {
     const json released = json::parse(ReadBytes(trace).value());
     const char* search =

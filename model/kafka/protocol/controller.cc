@@ -108,6 +108,7 @@ void RemoveFromIsr(const Config& config, Controller& controller, BrokerId id) {
 void Unfence(const Config& config, State& state, BrokerId id) {
   state.controller.fenced.erase(id);
   state.controller.unfenced_since.insert(id);
+  if (config.fine_timing) state.unnoticed_returns.insert(id);
   state.overlooked.erase(id);
   // From now on a leader can tell that a fetch on its way is from the broker's earlier process.
   Broker& broker = state.broker(id);

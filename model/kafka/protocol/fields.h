@@ -125,6 +125,7 @@ void VisitControllerFields(const Config& config, const Limits& most, int old_ver
   visit("requested_shrink", state.requested_shrink, config.brokers(), config.fine_timing);
   visit("fenced_since", state.fenced_since, config.brokers(), config.fine_timing);
   visit("unnoticed_fencings", state.unnoticed_fencings, config.brokers(), config.fine_timing);
+  visit("unnoticed_returns", state.unnoticed_returns, config.brokers(), config.fine_timing);
   visit("overlooked", state.overlooked, config.brokers(), rules.no_role_after_missed_restart);
   for (int index = 0; index < old_versions; ++index) {
     OldVersion& version = state.backlog[index];

@@ -4,7 +4,6 @@
 
 #include "model/kafka/protocol/follower.h"
 #include "model/kafka/protocol/leader.h"
-#include "model/kafka/protocol/metadata.h"
 #include "model/kafka/protocol/replica.h"
 
 namespace replicheck::kafka {
@@ -45,8 +44,9 @@ void AddLateFetch(const Config& config, const State& state, const Scope& scope, 
   // Replica.updateFetchStateOrThrow refuses a fetch from a replaced process, but only if the
   // leader's metadata shows the broker as unfenced.
   const bool known_fenced = state.controller.fenced.contains(id) && leader.unread_versions == 0;
-  const bool may_miss_return = config.fine_timing && (!KnownAlive(state, leader, id) ||
-                                                      state.controller.unfenced_since.contains(id));
+  const bool may_miss_return = config.fine_timing && (leader.isr_versions_behind > 0 ||
+                                                      state.controller.fenced.contains(id) ||
+                                                      state.unnoticed_returns.contains(id));
   if (sender.late == Late::kOutdatedFetch &&
       (!(known_fenced || may_miss_return) || config.rules.check_epoch_while_fenced))
     return;

@@ -44,7 +44,10 @@ void AddTakeUp(const Config& config, const State& state, const Scope& scope, Bro
   next.broker(id).unread_versions = age;
   FinishFlush(next.broker(id));
   if (version.leader == id) {
-    if (age == 0) next.unnoticed_fencings = next.fenced_since;
+    if (age == 0 && config.fine_timing) {
+      next.unnoticed_fencings = next.fenced_since;
+      next.unnoticed_returns = next.controller.unfenced_since;
+    }
     MakeLeader(config, next, id, age);
   } else if (new_epoch) {
     MakeFollower(config, next, id, version);

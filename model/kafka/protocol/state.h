@@ -188,13 +188,13 @@ struct State {
   std::uint8_t sequence_start = 0;
   // Those whose restart ZooKeeper's controller has missed, so that it owes them no metadata.
   BrokerSet overlooked;
-  // These three are for fine timing. The first holds those that a request on its way would drop
-  // from the ISR. The others hold those fenced since the newest version was made, and since the
-  // last one that the leader has read.
-  BrokerSet requested_shrink;
-  BrokerSet fenced_since;
+  // These four are only for fine timing.
+  BrokerSet requested_shrink;  // Those that a request on its way would drop from the ISR.
+  BrokerSet fenced_since;      // Since the newest version was made.
+  // Those fenced, and those unfenced, since the last version that the leader has read was made.
   BrokerSet unnoticed_fencings;
-  std::array<std::uint8_t, 2> padding{};
+  BrokerSet unnoticed_returns;
+  std::array<std::uint8_t, 1> padding{};
   // These stand for the offsets that a log skips. They are copied like records, and never read.
   RecordSet holes;
 };

@@ -27,7 +27,7 @@ void ExpectCountsOfTlc(bool large) {
 
 TEST(AtomicModel, HasTheCountsOfTlc) { ExpectCountsOfTlc(false); }
 
-TEST(AtomicModel, HasTheLargeCountsOfTlc) { ExpectCountsOfTlc(true); }
+TEST(AtomicModel, HasTheSlowCountsOfTlc) { ExpectCountsOfTlc(true); }
 
 TEST(AtomicModel, EngineAgreesWithTheReference) {
   using atomic::Truncation;

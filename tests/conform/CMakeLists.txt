@@ -1,0 +1,1 @@
+replicheck_tests(conform DEPENDS replicheck_conform replicheck_test_support)
