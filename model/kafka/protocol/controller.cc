@@ -109,6 +109,7 @@ void Unfence(const Config& config, State& state, BrokerId id) {
   state.controller.fenced.erase(id);
   state.controller.unfenced_since.insert(id);
   if (config.fine_timing) state.unnoticed_returns.insert(id);
+  state.never_unfenced.erase(id);
   state.overlooked.erase(id);
   // From now on a leader can tell that a fetch on its way is from the broker's earlier process.
   Broker& broker = state.broker(id);
@@ -285,6 +286,7 @@ void Register(const Config& config, BrokerId id, KafkaSteps& steps) {
     controller.elr.erase(id);
   }
   state.broker(id).stopped_cleanly = false;
+  if (config.fine_timing) state.never_unfenced.insert(id);
   // A request that names the broker epoch of its earlier process is now stale.
   if (controller.requested == id && !state.requested_without_epoch)
     state.requested_restarted = true;

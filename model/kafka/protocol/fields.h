@@ -126,6 +126,8 @@ void VisitControllerFields(const Config& config, const Limits& most, int old_ver
   visit("fenced_since", state.fenced_since, config.brokers(), config.fine_timing);
   visit("unnoticed_fencings", state.unnoticed_fencings, config.brokers(), config.fine_timing);
   visit("unnoticed_returns", state.unnoticed_returns, config.brokers(), config.fine_timing);
+  visit("never_unfenced", state.never_unfenced, config.brokers(), config.fine_timing);
+  visit("timed_out", state.timed_out, config.brokers(), config.fine_timing);
   visit("overlooked", state.overlooked, config.brokers(), rules.no_role_after_missed_restart);
   for (int index = 0; index < old_versions; ++index) {
     OldVersion& version = state.backlog[index];

@@ -21,6 +21,7 @@ void AddShrink(const Config& config, const State& state, BrokerId id, BrokerSet 
                            .dropped = dropped});
   CountFaults(config, next, Fault::kIsolation, isolations);
   Broker& leader = next.broker(id);
+  if (config.fine_timing) next.timed_out = next.timed_out | dropped;
   const BrokerSet isr = leader.isr - dropped;
   ChangeIsr(config, next, isr);
   if (!config.rules.async_isr) {
@@ -43,6 +44,7 @@ void AddShrinkRequest(const Config& config, const State& state, BrokerId id, Bro
                            .dropped = dropped});
   CountFaults(config, next, Fault::kIsolation, isolations);
   next.requested_shrink = dropped;
+  next.timed_out = next.timed_out | dropped;
   next.broker(id).proposal = Proposal::kSent;
   next.broker(id).proposed_isr = state.broker(id).isr - dropped;
 }
@@ -92,6 +94,19 @@ void AddIsrAnswer(const Config& config, const State& state, BrokerId id, KafkaSt
   }
 }
 
+// isReplicaIsrEligible. A leader that has missed a fencing knows only the broker epoch from before.
+bool IsEligible(const Config& config, const State& state, const Broker& leader,
+                const FetchRequest& request) {
+  const Rules& rules = config.rules;
+  if (MayHaveMissedFencing(config, state, leader, request.follower)) {
+    const bool has_new_epoch = state.never_unfenced.contains(request.follower) &&
+                               !request.from_replaced_process && !request.without_epoch;
+    return !rules.isr_broker_epoch || !has_new_epoch;
+  }
+  if (rules.isr_eligibility && !KnownAlive(state, leader, request.follower)) return false;
+  return !rules.isr_broker_epoch || !request.from_replaced_process;
+}
+
 }  // namespace
 
 void AdoptIsr(const Config& config, State& state, BrokerId id, BrokerSet isr, int age) {
@@ -112,10 +127,10 @@ void TryToExpandIsr(const Config& config, State& state, BrokerId id, const Fetch
   if (leader.isr.contains(request.follower) || leader.proposal != Proposal::kNone) return;
   if (request.offset < leader.hw || config.hesitation.proposes_nobody) return;
   if (rules.expand_needs_epoch_start && request.offset < leader.epoch_start) return;
-  if (rules.isr_eligibility && !MayTakeForAlive(config, state, leader, request.follower)) return;
-  if (rules.isr_broker_epoch && request.from_replaced_process &&
-      !MayHaveMissedFencing(config, state, leader, request.follower))
-    return;
+  if (!IsEligible(config, state, leader, request)) return;
+  // A leader that has read of a fencing proposes that broker only once it has read of its return.
+  if (!MayHaveMissedFencing(config, state, leader, request.follower))
+    state.unnoticed_returns.erase(request.follower);
 
   const BrokerSet isr = leader.isr | BrokerSet::Of(request.follower);
   const bool current = leader.isr_versions_behind == 0;

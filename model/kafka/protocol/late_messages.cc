@@ -44,7 +44,8 @@ void AddLateFetch(const Config& config, const State& state, const Scope& scope, 
   // Replica.updateFetchStateOrThrow refuses a fetch from a replaced process, but only if the
   // leader's metadata shows the broker as unfenced.
   const bool known_fenced = state.controller.fenced.contains(id) && leader.unread_versions == 0;
-  const bool may_miss_return = config.fine_timing && (leader.isr_versions_behind > 0 ||
+  // The state keeps track only of the returns that the present leader has not read of.
+  const bool may_miss_return = config.fine_timing && (leader.epoch != state.controller.epoch ||
                                                       state.controller.fenced.contains(id) ||
                                                       state.unnoticed_returns.contains(id));
   if (sender.late == Late::kOutdatedFetch &&

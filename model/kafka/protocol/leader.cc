@@ -14,6 +14,7 @@ namespace {
 void StorePosition(const Config& config, State& state, BrokerId id, const FetchRequest& request) {
   const bool moved = state.broker(id).position(request.follower) != request.offset;
   state.broker(id).set_position(request.follower, request.offset);
+  if (moved) state.timed_out.erase(request.follower);
   TryToExpandIsr(config, state, id, request);
   if (moved || !config.fine_timing) TryToRaiseHw(config, state, id);
 }
@@ -27,6 +28,7 @@ void StartEpoch(const Config& config, State& state, BrokerId id, Epoch epoch) {
   } else if (epoch > Later(broker.epoch) && !config.keeps_old_positions()) {
     broker.positions = {};
   }
+  state.timed_out = {};
   broker.epoch = epoch;
   broker.epoch_start = broker.log.leo();
   if (config.rules.epoch_on_election) {
@@ -91,7 +93,8 @@ void TryToRaiseHw(const Config& config, State& state, BrokerId id) {
     hw = std::min(hw, leader.position(follower));
   }
   // shouldWaitForReplicaToJoinIsr
-  if (const BrokerId awaited = config.hesitation.awaited; awaited != kNobody && awaited != id) {
+  if (const BrokerId awaited = config.hesitation.awaited;
+      awaited != kNobody && awaited != id && !state.timed_out.contains(awaited)) {
     if (!config.rules.fetch_broker_epoch || MayTakeForAlive(config, state, leader, awaited)) {
       hw = std::min(hw, leader.position(awaited));
     }

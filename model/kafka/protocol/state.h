@@ -188,13 +188,15 @@ struct State {
   std::uint8_t sequence_start = 0;
   // Those whose restart ZooKeeper's controller has missed, so that it owes them no metadata.
   BrokerSet overlooked;
-  // These four are only for fine timing.
+  // These six are only for fine timing.
   BrokerSet requested_shrink;  // Those that a request on its way would drop from the ISR.
   BrokerSet fenced_since;      // Since the newest version was made.
   // Those fenced, and those unfenced, since the last version that the leader has read was made.
   BrokerSet unnoticed_fencings;
   BrokerSet unnoticed_returns;
-  std::array<std::uint8_t, 1> padding{};
+  BrokerSet never_unfenced;  // Those whose present registration has not yet been unfenced.
+  BrokerSet timed_out;       // Those whose lag time has run out, and who have not moved on since.
+  std::array<std::uint8_t, 7> padding{};
   // These stand for the offsets that a log skips. They are copied like records, and never read.
   RecordSet holes;
 };

@@ -8,7 +8,7 @@ ReductionInfo ReadVersionsInfo() {
   return {.name = "read-versions",
           .field = &Reductions::read_versions,
           .switched_by = ReductionInfo::Switch::kNone,
-          .sound_with = Release1Features() | Revision2Features()};
+          .sound_with = Release1Features() | Revision2Features() | Features{"fine-timing"}};
 }
 
 void ForgetReadVersions(const Config& config, State& state) {
@@ -24,6 +24,8 @@ void ForgetReadVersions(const Config& config, State& state) {
   }
   const int kept = std::max(most_unread - 1, 0);
   std::fill(state.backlog.begin() + kept, state.backlog.end(), OldVersion{});
+  // With fine timing a leader also reads it as it takes up the newest version.
+  if (config.fine_timing) return;
   if (unread_by_leaders == 0) {
     state.controller.unfenced_since = {};
   } else if (unread_by_leaders == kept) {

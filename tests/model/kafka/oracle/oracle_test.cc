@@ -67,8 +67,8 @@ TEST(Oracle, ReductionsKeepEveryOutlineWithThreeReplicasAndTwoFaults) {
   for (const char* cluster :
        {"4.4 --min-isr 2", "4.4 --acks 1 --unclean-election true --suspected-races off",
         // Here a fetch's answer can be late. With every kind of fault it would have 31 M states.
-        "3.6 --min-isr 2 --first-offset 1 --power-losses 0 --disk-wipes 0 --clean-restarts 0 "
-        "--isolations 0",
+        ("3.6 --min-isr 2 --first-offset 1 --power-losses 0 --disk-wipes 0 --clean-restarts 0 "
+         "--isolations 0"),
         // Without lost logs fewer outlines are reached, so a wrong one cannot hide among them.
         "2.8 --acks all --min-isr 2 --power-losses 0 --disk-wipes 0", "2.8 --acks all --min-isr 2",
         "0.11 --acks all --min-isr 2"}) {

@@ -78,6 +78,13 @@ TEST(FineTiming, ChangesNoVerdictAndNoLeastFaultsOverLargeRandomSettings) {
   }
 }
 
+TEST(FineTiming, ItsTracesReplay) {
+  EXPECT_THAT(
+      Answers("--kafka-version 3.6 --replicas 2 --min-isr 2 --unclean-election true --faults 1 "
+              "--property committed-durability --fine-timing on"),
+      ::testing::ElementsAre("committed-durability violated 1"));
+}
+
 TEST(Reductions, KeepALateFetchThatCanDoHarm) {
   for (const char* races : {"on", "off"}) {
     ExpectSameAnswers(absl::StrCat("--replicas 2 --min-isr 2 --writes 1 --disk-wipes 1 "
