@@ -44,6 +44,7 @@ void AddTakeUp(const Config& config, const State& state, const Scope& scope, Bro
   next.broker(id).unread_versions = age;
   FinishFlush(next.broker(id));
   if (version.leader == id) {
+    next.never_unfenced = next.never_unfenced & next.controller.fenced;
     if (age == 0 && config.fine_timing) {
       next.unnoticed_fencings = next.fenced_since;
       next.unnoticed_returns = next.controller.unfenced_since;

@@ -58,6 +58,7 @@ struct Rules {
   bool assignment_empties_elr = false;
   bool no_role_after_missed_restart = false;
   bool consumer_asks_old_leader = false;
+  bool late_fetch_after_shutdown = false;
   bool answer_read_when_sent = false;
   bool reject_future_batches = false;
   bool keep_positions_on_skipped_epoch = false;

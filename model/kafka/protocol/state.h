@@ -194,7 +194,7 @@ struct State {
   // Those fenced, and those unfenced, since the last version that the leader has read was made.
   BrokerSet unnoticed_fencings;
   BrokerSet unnoticed_returns;
-  BrokerSet never_unfenced;  // Those whose present registration has not yet been unfenced.
+  BrokerSet never_unfenced;  // Those whose present registration no leader has seen unfenced.
   BrokerSet timed_out;       // Those whose lag time has run out, and who have not moved on since.
   std::array<std::uint8_t, 7> padding{};
   // These stand for the offsets that a log skips. They are copied like records, and never read.

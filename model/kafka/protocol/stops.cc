@@ -74,8 +74,10 @@ void AddCleanShutdown(const Config& config, const State& state, BrokerId id, Kaf
   State& next = steps.Add({.kind = Kind::kCleanShutdown, .broker = id});
   CountFaults(config, next, Fault::kCleanRestart);
   Broker& broker = next.broker(id);
-  // It keeps its log, so a fetch that arrives after the shutdown might as well have come before.
-  if (!config.fine_timing) ForgetRole(broker, Role::kNone);
+  // A fetch that is served after the shutdown, but in its own epoch, might as well have come before.
+  if (!config.fine_timing && !config.rules.late_fetch_after_shutdown) {
+    ForgetRole(broker, Role::kNone);
+  }
   StopProcess(config, next, id);
   broker.flushed = broker.log.leo();
   broker.saved_hw = broker.hw;

@@ -87,6 +87,8 @@ const Features& Revision2Features() {
       "no_role_after_missed_restart", "controller-failovers",
       // Only the application takes these steps, and they read nothing but a leader's log and HW.
       "consumer_asks_old_leader",
+      // This leaves the same late fetch as a kill does.
+      "late_fetch_after_shutdown",
       // Like a power loss, this stops one broker and changes only its log.
       "log-holes",
       // Each proposed fix only takes steps of its race away, or has the controller make a version.
