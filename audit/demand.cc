@@ -100,6 +100,7 @@ absl::StatusOr<Demand> ReadDemand(const Options& options) {
     }
   }
   ASSIGN_OR_RETURN(const kafka::Config config, kafka::ReadConfig(faults));
+  if (config.unlimited()) return BadInput("an audit needs a number of faults, not 'unlimited'");
   return Demand{config.max_faults, config.fault_limits};
 }
 

@@ -5,24 +5,24 @@ namespace replicheck::packing {
 static_assert(std::endian::native == std::endian::little, "keys are stored as little-endian bytes");
 
 bool HasBitInstructions() {
-#if defined(__x86_64__)
-  return __builtin_cpu_supports("bmi2");
+#if defined(__x86_64__) && !defined(REPLICHECK_WITHOUT_BMI2)
+  // The first two generations of Zen have the instructions, but take a step for each bit.
+  return __builtin_cpu_supports("bmi2") && !__builtin_cpu_is("amdfam17h");
 #else
   return false;
 #endif
 }
 
-std::uint64_t GatherSlowly(std::uint64_t word, std::uint64_t mask) {
-  std::uint64_t bits = 0;
-  for (int at = 0; mask != 0; mask &= mask - 1)
-    bits |= (word >> std::countr_zero(mask) & 1) << at++;
-  return bits;
-}
-
-std::uint64_t ScatterSlowly(std::uint64_t bits, std::uint64_t mask) {
-  std::uint64_t word = 0;
-  for (; mask != 0; mask &= mask - 1, bits >>= 1) word |= (bits & 1) << std::countr_zero(mask);
-  return word;
+Squeeze::Squeeze(std::uint64_t mask) {
+  for (int to = 0; mask != 0; mask &= mask - 1, ++to) {
+    int at = std::countr_zero(mask);
+    const int distance = at - to;
+    for (int round = 0; round < kRounds; ++round) {
+      if ((distance >> round & 1) == 0) continue;
+      movers[round] |= std::uint64_t{1} << at;
+      at -= 1 << round;
+    }
+  }
 }
 
 }  // namespace replicheck::packing

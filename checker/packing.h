@@ -20,30 +20,55 @@ constexpr std::uint64_t BitsFor(std::uint64_t most) { return std::bit_ceil(most 
 namespace packing {
 
 bool HasBitInstructions();
-std::uint64_t GatherSlowly(std::uint64_t word, std::uint64_t mask);
-std::uint64_t ScatterSlowly(std::uint64_t bits, std::uint64_t mask);
+
+// Moves the bits of a mask to the low end of a word, and back, with plain shifts. A bit that has to
+// travel 5 places moves in the rounds for 1 and for 4, and no two bits ever collide.
+struct Squeeze {
+  static constexpr int kRounds = 6;
+
+  explicit Squeeze(std::uint64_t mask);
+
+  // `word` must have no bit outside the mask.
+  std::uint64_t Gather(std::uint64_t word) const {
+    for (int round = 0; round < kRounds; ++round) {
+      const std::uint64_t moving = word & movers[round];
+      word = (word ^ moving) | moving >> (1 << round);
+    }
+    return word;
+  }
+
+  // Bits outside the mask end up with any value.
+  std::uint64_t Scatter(std::uint64_t bits) const {
+    for (int round = kRounds - 1; round >= 0; --round) {
+      bits ^= (bits ^ bits << (1 << round)) & movers[round];
+    }
+    return bits;
+  }
+
+  std::array<std::uint64_t, kRounds> movers{};
+};
 
 // Inline assembly, so that one binary serves processors with and without BMI2.
 template <bool kFast>
-std::uint64_t Gather(std::uint64_t word, std::uint64_t mask) {
+std::uint64_t Gather(std::uint64_t word, std::uint64_t mask, const Squeeze& squeeze) {
 #if defined(__x86_64__)
   if constexpr (kFast) {
     asm("pextq %1, %0, %0" : "+r"(word) : "rm"(mask));
     return word;
   }
 #endif
-  return GatherSlowly(word, mask);
+  return squeeze.Gather(word & mask);
 }
 
 template <bool kFast>
-std::uint64_t Scatter(std::uint64_t bits, std::uint64_t mask) {
+std::uint64_t Scatter(std::uint64_t bits, std::uint64_t mask, const Squeeze& squeeze) {
 #if defined(__x86_64__)
   if constexpr (kFast) {
     asm("pdepq %1, %0, %0" : "+r"(bits) : "rm"(mask));
     return bits;
   }
 #endif
-  return ScatterSlowly(bits, mask);
+  return squeeze.Scatter(bits) & mask;
 }
 
 }  // namespace packing
@@ -60,7 +85,7 @@ class Packing {
       const int shift = bits_ % 64;
       bits_ += std::popcount(mask);
       pieces_.push_back({mask, static_cast<std::uint32_t>(index), static_cast<std::uint8_t>(shift),
-                         shift + std::popcount(mask) >= 64});
+                         shift + std::popcount(mask) >= 64, packing::Squeeze(mask)});
     }
   }
 
@@ -98,6 +123,7 @@ class Packing {
     std::uint32_t index;
     std::uint8_t shift;
     bool fills_key_word;
+    packing::Squeeze squeeze;
   };
 
   static constexpr std::size_t BytesIn(std::size_t index) {
@@ -113,7 +139,7 @@ class Packing {
   void PackWith(const State& state, std::uint64_t* key) const {
     std::uint64_t pending = 0;
     for (const Piece& piece : pieces_) {
-      const std::uint64_t bits = packing::Gather<kFast>(WordOf(state, piece.index), piece.mask);
+      const std::uint64_t bits = packing::Gather<kFast>(WordOf(state, piece.index), piece.mask, piece.squeeze);
       pending |= bits << piece.shift;
       if (piece.fills_key_word) {
         *key++ = pending;
@@ -130,7 +156,7 @@ class Packing {
     for (const Piece& piece : pieces_) {
       std::uint64_t bits = *key >> piece.shift;
       if (piece.fills_key_word && ++key != end) bits |= *key << 1 << (63 - piece.shift);
-      const std::uint64_t word = packing::Scatter<kFast>(bits, piece.mask);
+      const std::uint64_t word = packing::Scatter<kFast>(bits, piece.mask, piece.squeeze);
       std::memcpy(reinterpret_cast<char*>(&state) + 8 * piece.index, &word, BytesIn(piece.index));
     }
   }

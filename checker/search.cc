@@ -11,6 +11,9 @@
 namespace replicheck {
 namespace {
 
+// Most violations need few faults. Trying those first finds them without the largest proof.
+constexpr int kBudgetsBeforeUnlimited = 3;
+
 class BudgetedSearch {
  public:
   BudgetedSearch(const Task& task, const SearchOptions& options, SearchArchive* archive)
@@ -21,14 +24,12 @@ class BudgetedSearch {
   absl::StatusOr<SearchResult> Run() && {
     const SearchPosition* saved = archive_ != nullptr ? archive_->position() : nullptr;
     if (saved != nullptr && saved->finished) return saved->result;
-    int budget = 0;
     if (saved != nullptr) {
-      budget = saved->fault_budget + 1;
       RETURN_IF_ERROR(Resume(*saved));
     } else if (archive_ != nullptr) {
       AllowForLoading();
     }
-    for (; budget <= task_.max_faults() && GoesOn(); ++budget) RETURN_IF_ERROR(Start(budget));
+    while (!ended_ && budget_ <= task_.max_faults() && GoesOn()) RETURN_IF_ERROR(StartNext());
     if (archive_ != nullptr && result_.stopped == StopReason::kNone)
       archive_->SaveFinished(result_);
     return std::move(result_);
@@ -46,51 +47,74 @@ class BudgetedSearch {
   }
 
   bool GoesOn() const {
-    return result_.stopped == StopReason::kNone &&
-           (options_.full || Open([](const PropertyInfo& p) { return p.asked(); }) != 0);
+    return result_.stopped == StopReason::kNone && (options_.full || Open(IsAsked) != 0);
   }
 
-  absl::Status Start(int budget) {
-    const std::unique_ptr<StateSpace> space = task_.Space(budget);
+  bool SuspectsWithin(int budget) const {
+    return std::ranges::any_of(result_.findings, [&](const Finding& finding) {
+      return finding.suspected_within == budget;
+    });
+  }
+
+  // The budget of the space that is being searched.
+  int SpaceBudget() const {
+    return stage_ == Stage::kProvingUnlimited ? kUnlimitedFaults : budget_;
+  }
+
+  Stage NextStage() const {
+    if (SuspectsWithin(budget_)) return Stage::kTracing;
+    if (!task_.unlimited()) return options_.full ? Stage::kTracing : Stage::kProving;
+    const bool few_faults = budget_ < kBudgetsBeforeUnlimited && Open(IsAsked) != 0;
+    return few_faults || SuspectsWithin(kUnlimitedFaults) ? Stage::kProving
+                                                          : Stage::kProvingUnlimited;
+  }
+
+  absl::Status StartNext() {
+    stage_ = NextStage();
+    std::unique_ptr<StateSpace> space = SpaceOf(task_, stage_, budget_);
+    if (space == nullptr) space = SpaceOf(task_, stage_ = Stage::kTracing, budget_);
+    ++spaces_begun_;
     if (std::ranges::any_of(space->FirstKeys(), &Key::empty)) {
       return absl::InternalError(
           "a first state has faults, or bits that the model does not declare");
     }
-    LevelSearch search(*space, options_, budget);
+    LevelSearch search(*space, options_, SpaceBudget());
     if (MostOverRanks(options_.ranks, search.store().full() ? 1 : 0) != 0) {
       result_.stopped = StopReason::kMemory;
     }
-    return SearchWithin(*space, search, budget);
+    return SearchWithin(*space, search);
   }
 
   absl::Status Resume(const SearchPosition& saved) {
     result_ = saved.result;
-    const int budget = saved.fault_budget;
-    const std::unique_ptr<StateSpace> space = task_.Space(budget);
+    budget_ = saved.fault_budget;
+    stage_ = saved.stage;
+    spaces_begun_ = saved.spaces_begun;
+    const std::unique_ptr<StateSpace> space = SpaceOf(task_, stage_, budget_);
     auto store =
         std::make_unique<StateStore>(space->key_bytes(), options_.memory_bytes, options_.threads);
     ASSIGN_OR_RETURN(const SearchArchive::Loaded loaded, archive_->Load(*store, options_));
     AllowForLoading();
     result_.stopped = loaded.stopped;
     if (loaded.stopped != StopReason::kNone) return absl::OkStatus();
-    LevelSearch search(*space, options_, budget, std::move(store),
+    LevelSearch search(*space, options_, SpaceBudget(), std::move(store),
                        {loaded.expanded_to, saved.result.fired, saved.frontier_hits});
-    return SearchWithin(*space, search, budget);
+    return SearchWithin(*space, search);
   }
 
   void AllowForLoading() {
     if (options_.deadline) *options_.deadline += archive_->time_loading();
   }
 
-  void Save(const LevelSearch& search, int budget) {
+  void Save(const LevelSearch& search) {
     if (archive_ == nullptr) return;
     const LevelSearch::Cursor& cursor = search.cursor();
-    archive_->Save({.fault_budget = budget,
+    archive_->Save({.fault_budget = budget_,
                     .result = {.findings = result_.findings,
                                .states = search.store().size(),
                                .depth = search.depth(),
                                .fired = cursor.fired},
-                    .frontier_hits = cursor.hits},
+                    .frontier_hits = cursor.hits, .stage = stage_, .spaces_begun = spaces_begun_},
                    search.key_bytes(), search.store(), cursor.expanded_to);
   }
 
@@ -103,22 +127,38 @@ class BudgetedSearch {
     result_.bytes_exchanged = SumOverRanks(options_.ranks, search.bytes_sent());
   }
 
-  absl::Status SearchWithin(const StateSpace& space, LevelSearch& search, int budget) {
-    while (search.has_frontier() && GoesOn()) RETURN_IF_ERROR(SearchLevel(search, budget));
+  absl::Status SearchWithin(const StateSpace& space, LevelSearch& search) {
+    // A proof ends at its first suspicion, and the search for that trace ends with the trace. So a
+    // violation is reported even if there is no time to finish with the other properties.
+    const bool had_suspects = SuspectsWithin(SpaceBudget());
+    const auto goes_on = [&] { return GoesOn() && SuspectsWithin(SpaceBudget()) == had_suspects; };
+    while (search.has_frontier() && goes_on()) RETURN_IF_ERROR(SearchLevel(search));
     Count(search);
     if (search.has_frontier() || result_.stopped != StopReason::kNone) return absl::OkStatus();
-
     const bool lost_successors = LostSuccessors();
-    MarkClear(lost_successors ? 0 : Open(std::not_fn(IsLiveness)), budget);
     if (const PropertyMask open = Open(IsLiveness); open != 0 && !lost_successors) {
-      Save(search, budget);  // What follows cannot be saved.
-      RETURN_IF_ERROR(SearchForLassos(space, search, open, budget));
+      Save(search);  // What follows cannot be saved.
+      RETURN_IF_ERROR(SearchForLassos(space, search, open));
     }
-    result_.explored_everything = budget == task_.max_faults() && !lost_successors;
+    if (stage_ != Stage::kTracing && SuspectsWithin(SpaceBudget())) return absl::OkStatus();
+    FinishBudget(lost_successors);
     return absl::OkStatus();
   }
 
-  absl::Status SearchLevel(LevelSearch& search, int budget) {
+  void FinishBudget(bool lost_successors) {
+    const int budget = SpaceBudget();
+    for (std::size_t i = 0; i < properties_.size(); ++i) {
+      Finding& finding = result_.findings[i];
+      const bool cut_short = IsLiveness(properties_[i]) && result_.stopped != StopReason::kNone;
+      if (!finding.hit && !lost_successors && !cut_short) finding.clear_up_to_faults = budget;
+      if (finding.suspected_within == budget) finding.suspected_within.reset();
+    }
+    ended_ = budget == (task_.unlimited() ? kUnlimitedFaults : task_.max_faults());
+    result_.explored_everything = ended_ && !lost_successors;
+    ++budget_;
+  }
+
+  absl::Status SearchLevel(LevelSearch& search) {
     const int depth = search.frontier_level();
     const LevelSearch::Level level = search.ExpandFrontier(
         Open(std::not_fn(IsLiveness)),
@@ -128,7 +168,7 @@ class BudgetedSearch {
     }
     result_.stopped = level.stopped;
     if (!level.closed && archive_ != nullptr) {
-      Save(search, budget);
+      Save(search);
       // The rest of the level may have a lesser hit, so these wait for the run that finishes it.
       // Out of memory, there may never be one.
       if (level.stopped != StopReason::kMemory) return absl::OkStatus();
@@ -138,26 +178,46 @@ class BudgetedSearch {
       if (info.kind == PropertyKind::kSanity) {
         return absl::InternalError("the model breaks its own invariant: " + info.meaning);
       }
-      Finding& finding = result_.findings[property];
-      finding.hit = true;
-      if (!info.asked()) continue;
-      ASSIGN_OR_RETURN(std::vector<Key> keys, search.PathTo(key, depth));
-      finding.path = Path{.fault_budget = budget, .keys = std::move(keys)};
+      if (info.kind == PropertyKind::kCapacity && stage_ == Stage::kProving) {
+        Suspect(Open(IsAsked));  // The task's own space may have the room that this one lacks.
+      } else if (!info.asked()) {
+        result_.findings[property].hit = true;
+      } else if (stage_ != Stage::kTracing) {
+        Suspect(PropertyMask{1} << property);
+      } else {
+        ASSIGN_OR_RETURN(std::vector<Key> keys, search.PathTo(key, depth));
+        KeepPath(property, {.keys = std::move(keys)});
+      }
     }
     return absl::OkStatus();
   }
 
   absl::Status SearchForLassos(const StateSpace& space, const LevelSearch& search,
-                               PropertyMask open, int budget) {
+                               PropertyMask open) {
     ASSIGN_OR_RETURN(Lassos lassos, FindLassos(space, search, open, options_));
     result_.stopped = lassos.stopped;
     for (auto& [property, path] : lassos.paths) {
-      path.fault_budget = budget;
-      result_.findings[property].hit = true;
-      result_.findings[property].path = std::move(path);
+      if (stage_ == Stage::kTracing) {
+        KeepPath(property, std::move(path));
+      } else {
+        Suspect(PropertyMask{1} << property);
+      }
     }
-    if (lassos.stopped == StopReason::kNone) MarkClear(Open(IsLiveness), budget);
     return absl::OkStatus();
+  }
+
+  void KeepPath(int property, Path path) {
+    Finding& finding = result_.findings[property];
+    finding.hit = true;
+    finding.suspected_within.reset();
+    path.fault_budget = budget_;
+    finding.path = std::move(path);
+  }
+
+  void Suspect(PropertyMask properties) {
+    for (; properties != 0; properties &= properties - 1) {
+      result_.findings[std::countr_zero(properties)].suspected_within = SpaceBudget();
+    }
   }
 
   bool LostSuccessors() const {
@@ -167,12 +227,7 @@ class BudgetedSearch {
     return false;
   }
 
-  void MarkClear(PropertyMask properties, int budget) {
-    for (; properties != 0; properties &= properties - 1) {
-      result_.findings[std::countr_zero(properties)].clear_up_to_faults = budget;
-    }
-  }
-
+  static bool IsAsked(const PropertyInfo& info) { return info.asked(); }
   static bool IsLiveness(const PropertyInfo& info) { return info.kind == PropertyKind::kSettles; }
 
   const Task& task_;
@@ -180,9 +235,19 @@ class BudgetedSearch {
   SearchArchive* archive_;
   const std::vector<PropertyInfo>& properties_;
   SearchResult result_;
+  int budget_ = 0;  // The least that has not been searched to its end.
+  Stage stage_ = Stage::kTracing;
+  int spaces_begun_ = 0;
+  bool ended_ = false;
 };
 
 }  // namespace
+
+std::unique_ptr<StateSpace> SpaceOf(const Task& task, Stage stage, int fault_budget) {
+  if (stage == Stage::kTracing) return task.Space(fault_budget);
+  if (stage == Stage::kProving) return task.ProofSpace(fault_budget);
+  return task.unlimited() ? task.ProofSpace(kUnlimitedFaults) : nullptr;
+}
 
 StopReason SearchOptions::ReasonToStop() const {
   if (interrupted != nullptr && *interrupted) return StopReason::kSignal;

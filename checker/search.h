@@ -1,5 +1,8 @@
 // The exhaustive search: breadth first, with no faults, then with one, and so on. A trace therefore
 // has the fewest faults, then the fewest steps. Nothing in the result depends on the threads.
+//
+// If the task has proof spaces, each budget is first tried in those, and its own space is searched
+// only for a property that they fail to prove.
 
 #pragma once
 
@@ -47,6 +50,8 @@ struct Finding {
   bool hit = false;
   std::optional<Path> path;  // To the hit, for a property that has traces.
   int clear_up_to_faults = -1;
+  // A proof has failed with this budget of faults, and no trace has been found yet.
+  std::optional<int> suspected_within;
 };
 
 struct SearchResult {

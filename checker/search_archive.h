@@ -11,12 +11,20 @@
 
 namespace replicheck {
 
+// Which of a task's spaces is being searched.
+enum class Stage { kTracing, kProving, kProvingUnlimited };
+
+// Null if the task has no such space.
+std::unique_ptr<StateSpace> SpaceOf(const Task& task, Stage stage, int fault_budget);
+
 // All that a search knows, apart from its states.
 struct SearchPosition {
   bool finished = false;
   int fault_budget = 0;
   SearchResult result;
   std::map<int, Key> frontier_hits;  // In the part of the frontier that has been expanded.
+  Stage stage = Stage::kTracing;
+  int spaces_begun = 0;  // One space may be begun twice, so this tells the two apart.
 };
 
 class SearchArchive {

@@ -74,6 +74,9 @@ struct RunSeed {
   int max_steps = 0;
 };
 
+// The budget of a space in which faults never cease.
+inline constexpr int kUnlimitedFaults = 200;
+
 class Task {
  public:
   virtual ~Task() = default;
@@ -81,6 +84,12 @@ class Task {
   virtual std::vector<std::string> action_names() const = 0;
   virtual int max_faults() const = 0;
   virtual std::unique_ptr<StateSpace> Space(int fault_budget) const = 0;
+
+  // Optional. A smaller space that has a hit for each property that Space has one for. It may have
+  // more hits than that, and its paths need not be runs, so it can only prove that there is none.
+  virtual std::unique_ptr<StateSpace> ProofSpace(int /*fault_budget*/) const { return nullptr; }
+  // If so, a pass needs ProofSpace(kUnlimitedFaults), and max_faults() bounds only the traces.
+  virtual bool unlimited() const { return false; }
 
   // Plays the path through the model without Reduce, so that names stay stable, checks that it
   // shows what it claims to, and describes it.

@@ -55,6 +55,7 @@ absl::StatusOr<WholeGraph> ExploreWholeGraph(const Task& task, std::uint64_t max
   constexpr const char* kUndeclared = "a state has faults or bits that the model does not declare";
   const std::size_t properties = task.properties().size();
   if (properties > kMaxProperties) return BadInput("at most ", kMaxProperties, " properties fit");
+  if (task.unlimited()) return BadInput("a graph needs a number of faults, not 'unlimited'");
   const std::unique_ptr<StateSpace> space = task.Space(task.max_faults());
   if (std::ranges::any_of(space->FirstKeys(), &Key::empty)) return absl::InternalError(kUndeclared);
   LevelSearch search(*space, options, task.max_faults());

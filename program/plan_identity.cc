@@ -12,6 +12,7 @@ namespace replicheck {
 namespace {
 
 constexpr int kWalkSteps = 64;
+constexpr int kWalkedBudgets = 3;
 
 // The uses of one option, as on a command line.
 std::string Spelt(const std::vector<Setting>& settings, const std::string& name) {
@@ -99,9 +100,17 @@ std::uint64_t FingerprintOf(const Plan& plan) {
       sum.Add(static_cast<std::uint64_t>(info.kind));
     }
     for (const std::string& name : task->action_names()) sum.Add(name);
-    for (int budget = 0; budget <= task->max_faults(); ++budget) {
-      AddWalks(*task->Space(budget), static_cast<int>(task->properties().size()), sum);
+    const auto add = [&](Stage stage, int budget) {
+      const std::unique_ptr<StateSpace> space = SpaceOf(*task, stage, budget);
+      if (space != nullptr) AddWalks(*space, static_cast<int>(task->properties().size()), sum);
+    };
+    // Walks through all the budgets that a trace may need would take longer than many searches.
+    const int most = task->unlimited() ? kWalkedBudgets : task->max_faults();
+    for (int budget = 0; budget <= most; ++budget) {
+      add(Stage::kTracing, budget);
+      add(Stage::kProving, budget);
     }
+    add(Stage::kProvingUnlimited, 0);
   }
   return sum.value();
 }

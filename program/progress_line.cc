@@ -32,10 +32,13 @@ void ProgressLine::Show(const Progress& progress) {
   // The search starts again for each fault budget, so its count of states can fall.
   const std::uint64_t added = progress.states - (progress.states < last_states_ ? 0 : last_states_);
   const auto rate = static_cast<std::uint64_t>(static_cast<double>(added) / seconds);
+  std::string faults;
+  if (progress.fault_budget > 0) faults = ", up to " + Counted(progress.fault_budget, "fault");
+  if (progress.fault_budget == kUnlimitedFaults) faults = ", unlimited faults";
   std::cerr << absl::StrCat(
       kClearLine, Counted(progress.states, "state"), ", ", WithCommas(rate), "/s, depth ",
       progress.depth, ", ", ByteSize(progress.memory_bytes),
-      progress.fault_budget > 0 ? ", up to " + Counted(progress.fault_budget, "fault") : "");
+      faults);
   last_time_ = now;
   last_states_ = progress.states;
   shown_ = true;

@@ -94,9 +94,16 @@ class ResultBuilder {
       ASSIGN_OR_RETURN(trace, task.Explain(property, *finding.path));
     }
     PropertyResult& answer = Answer(info, std::move(trace));
-    if (finding.clear_up_to_faults >= 0) answer.clear_up_to_faults = finding.clear_up_to_faults;
-    if (!finding.hit && finding.clear_up_to_faults == task.max_faults()) {
+    const int clear = finding.clear_up_to_faults;
+    if (clear >= 0 && clear <= task.max_faults()) answer.clear_up_to_faults = clear;
+    if (!finding.hit && clear == (task.unlimited() ? kUnlimitedFaults : task.max_faults())) {
       answer.verdict = answer.is_goal ? Verdict::kViolated : Verdict::kHolds;
+    }
+    if (finding.suspected_within) {
+      result_.warnings.push_back(absl::StrCat(
+          "A search with shortcuts found that ", info.name,
+          answer.is_goal ? " can be reached" : " can break",
+          ", but the search for a run that shows it ended without one. Expect it to be so."));
     }
     return absl::OkStatus();
   }

@@ -36,14 +36,13 @@ std::string WithCommas(std::uint64_t number) {
   return digits;
 }
 
+std::string Plural(const std::string& noun) {
+  if (absl::EndsWith(noun, "ry")) return noun.substr(0, noun.size() - 1) + "ies";
+  return noun + (absl::EndsWith(noun, "s") || absl::EndsWith(noun, "tch") ? "es" : "s");
+}
+
 std::string Counted(std::uint64_t number, const std::string& noun) {
-  std::string word = noun;
-  if (number != 1 && absl::EndsWith(noun, "ry")) {
-    word.replace(word.size() - 1, 1, "ies");
-  } else if (number != 1) {
-    word += absl::EndsWith(noun, "s") || absl::EndsWith(noun, "tch") ? "es" : "s";
-  }
-  return absl::StrCat(WithCommas(number), " ", word);
+  return absl::StrCat(WithCommas(number), " ", number == 1 ? noun : Plural(noun));
 }
 
 std::string Listed(const std::vector<std::string>& items, const std::string& conjunction) {

@@ -13,6 +13,7 @@ std::string WithCommas(std::uint64_t number);
 
 // "1 kill", "2 kills", "2 power losses".
 std::string Counted(std::uint64_t number, const std::string& noun);
+std::string Plural(const std::string& noun);
 
 // "a", "a and b", "a, b and c".
 std::string Listed(const std::vector<std::string>& items, const std::string& conjunction = "and");

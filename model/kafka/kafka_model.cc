@@ -24,6 +24,13 @@ KafkaModel::KafkaModel(const Config& config, const Reductions& wanted, const Obs
                SoundReductions(config, FeaturesOfCheck(config, observed), wanted)),
       milestones_(std::move(milestones)) {}
 
+// Unused fields hold the first epoch, so renumbering never removes it. A run without end that starts
+// one later then merges with itself sooner.
+std::vector<State> KafkaModel::FirstStates() const {
+  const bool starts_later = config_.unlimited() && reductions().epoch_ranks;
+  return {FirstState(config_, starts_later ? Later(kFirstEpoch) : kFirstEpoch)};
+}
+
 void KafkaModel::Successors(const State& state, KafkaSteps& steps) const {
   reducer_.AddReducedSteps(state, steps);
   if (state.milestones == milestones_.size()) return;
@@ -64,6 +71,7 @@ Fairness KafkaModel::FairnessOf(const Action& action) {
 }
 
 bool KafkaModel::AtCapacity(const State& state) const {
+  if (reducer_.IsOutOfReach(state)) return true;
   for (const BrokerId id : config_.brokers()) {
     if (state.broker(id).unread_versions > kMaxBacklog) return true;
   }

@@ -35,7 +35,7 @@ class KafkaModel {
   const Observed& observed() const { return reducer_.observed(); }
   const Reductions& reductions() const { return reducer_.reductions(); }
 
-  std::vector<State> FirstStates() const { return {FirstState(config_)}; }
+  std::vector<State> FirstStates() const;
   void Successors(const State& state, KafkaSteps& steps) const;
   static int Faults(const State& state) { return state.faults; }
   int MaxFaults() const { return config_.max_faults; }

@@ -3,6 +3,7 @@
 #include "checker/plan.h"
 #include "checker/replay.h"
 #include "model/kafka/kafka_model.h"
+#include "model/kafka/protocol/fault_budget.h"
 #include "model/kafka/settings.h"
 #include "text/status.h"
 
@@ -14,6 +15,7 @@ absl::StatusOr<SavedRun> RunOfTrace(const Trace& trace) {
   Options options = OptionsOf(trace.settings, "the trace");
   if (!options.Has(kRevisionOption)) options.Set(kRevisionOption, "1");
   ASSIGN_OR_RETURN(saved.config, ReadConfig(options));
+  saved.config = WithinFaults(saved.config, kMaxFaults);
   // The clients that took part show in the trace itself.
   const auto consumer_has = [&](const std::string& fact) {
     const auto consumer = std::ranges::find(trace.start, "consumer", &Party::name);

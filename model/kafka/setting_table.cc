@@ -1,4 +1,5 @@
 #include "model/kafka/setting_table.h"
+#include "model/kafka/protocol/state.h"
 
 #include <algorithm>
 
@@ -142,10 +143,23 @@ bool TotalIsSumOfKinds(const Config& config) {
   return config.max_faults > 0 && config.fault_limits.Sum() == config.max_faults;
 }
 
+constexpr const char* kUnlimitedWord = "unlimited";
+
+absl::StatusOr<int> ReadFaultCount(const Options& options, const char* name, int fallback) {
+  if (options.Text(name) == kUnlimitedWord) return kUnlimitedFaults;
+  const auto count = options.Integer(name, fallback, 0, kMaxFaults);
+  if (count.ok()) return *count;
+  return BadInput(count.status().message(), ", or '", kUnlimitedWord, "'");
+}
+
+std::string FaultCountText(int count) {
+  return count == kUnlimitedFaults ? kUnlimitedWord : absl::StrCat(count);
+}
+
 SettingRow FaultRow(const FaultInfo& info) {
   const auto read = [info](const Options& options, Config& config) -> absl::Status {
     ASSIGN_OR_RETURN(config.fault_limits[info.fault],
-                     options.Integer(info.option, 0, 0, kMaxFaults));
+                     ReadFaultCount(options, info.option, 0));
     return absl::OkStatus();
   };
   const auto write = [info](const Config& config, const Options& given) {
@@ -154,7 +168,7 @@ SettingRow FaultRow(const FaultInfo& info) {
     }
     const int unnamed = TotalIsSumOfKinds(config) ? 0 : AnyFaults(config.max_faults)[info.fault];
     const int limit = config.fault_limits[info.fault];
-    return limit == unnamed ? Values{} : Values{absl::StrCat(limit)};
+    return limit == unnamed ? Values{} : Values{FaultCountText(limit)};
   };
   return {{info.option, "N", info.help, kBoundsGroup}, read, write};
 }
@@ -162,13 +176,14 @@ SettingRow FaultRow(const FaultInfo& info) {
 // The kinds that were named have been read. This fills in the others.
 absl::Status ReadTotalFaults(const Options& options, Config& config) {
   const bool names_a_kind = NamesAKindOfFault(options);
-  ASSIGN_OR_RETURN(const int total, options.Integer("faults", names_a_kind ? 0 : 2, 0, kMaxFaults));
+  ASSIGN_OR_RETURN(const int total, ReadFaultCount(options, "faults", names_a_kind ? 0 : 2));
   for (const FaultInfo& info : kFaults) {
     if (!options.Has(info.option)) config.fault_limits[info.fault] = AnyFaults(total)[info.fault];
   }
-  const int sum = config.fault_limits.Sum();
+  const bool one_is_unlimited = std::ranges::count(config.fault_limits.values, kUnlimitedFaults) > 0;
+  const int sum = one_is_unlimited ? kUnlimitedFaults : config.fault_limits.Sum();
   config.max_faults = names_a_kind && !options.Has("faults") ? sum : std::min(total, sum);
-  if (config.max_faults > kMaxFaults) {
+  if (config.max_faults > kMaxFaults && !one_is_unlimited) {
     return BadInput("the fault options add up to ", sum, "; at most ", kMaxFaults,
                     " are allowed in all");
   }
@@ -178,7 +193,7 @@ absl::Status ReadTotalFaults(const Options& options, Config& config) {
 
 Values WriteTotalFaults(const Config& config, const Options& given) {
   const bool listed = NamesFaults(given) ? given.Has("faults") : !TotalIsSumOfKinds(config);
-  return listed ? Values{absl::StrCat(config.max_faults)} : Values{};
+  return listed ? Values{FaultCountText(config.max_faults)} : Values{};
 }
 
 absl::Status ReadRetries(const Options& options, Config& config) {
@@ -260,12 +275,16 @@ std::vector<SettingRow> ClusterRows() {
 
 std::vector<SettingRow> FaultRows() {
   std::vector<SettingRow> rows;
-  rows.reserve(kFaults.size() + 1);
+  rows.reserve(kFaults.size() + 3);
   for (const FaultInfo& info : kFaults) rows.push_back(FaultRow(info));
-  rows.push_back({{"faults", "N", "Faults of all kinds together (2 if no fault option is given)",
+  rows.push_back({{"faults", "N", "Faults of all kinds together (2 if no fault option is given). This and each kind can be 'unlimited'",
                    kBoundsGroup},
                   ReadTotalFaults,
                   WriteTotalFaults});
+  rows.push_back(NumberRow({"at-once", "N", "A fault may leave at most N brokers stopped, fenced or outside the ISR", kBoundsGroup},
+      &Config::at_once, 0, kMaxBrokers, [](const Config& config) { return config.at_once < config.replicas; }));
+  rows.push_back(NumberRow({"metadata-lag", "N", "Versions that a broker may fall behind, where unlimited faults need that bound (default: 3)", kBoundsGroup},
+      &Config::metadata_lag, 2, kMaxBacklog - 1, [](const Config& config) { return config.unlimited() && config.metadata_lag != kUsualMetadataLag; }));
   return rows;
 }
 

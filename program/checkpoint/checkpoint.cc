@@ -26,25 +26,25 @@ std::uint64_t SavedStates(const Manifest& manifest) {
 // Whether the search can use the saved numbers as indices and lengths.
 bool FitsTask(const SavedTask& saved, const Task& task) {
   const SearchPosition& position = saved.position;
-  const auto fits = [&](int budget, const std::vector<Key>& keys) {
+  const auto fits = [&](Stage stage, int budget, const std::vector<Key>& keys) {
     if (budget < 0 || budget > task.max_faults()) return false;
-    const std::size_t words = task.Space(budget)->key_words();
-    return std::ranges::all_of(keys, [&](const Key& key) { return key.size() == words; });
+    const std::unique_ptr<StateSpace> space = SpaceOf(task, stage, budget);
+    return space != nullptr && std::ranges::all_of(keys, [&](const Key& key) { return std::ssize(key) == space->key_words(); });
   };
   for (const Finding& finding : position.result.findings) {
-    if (finding.path && !fits(finding.path->fault_budget, finding.path->keys)) return false;
+    if (finding.path && !fits(Stage::kTracing, finding.path->fault_budget, finding.path->keys)) { return false; }
   }
   for (const auto& [property, key] : position.frontier_hits) {
     if (property < 0 || property >= std::ssize(task.properties())) return false;
-    if (!fits(position.fault_budget, {key})) return false;
+    if (!fits(position.stage, position.fault_budget, {key})) return false;
   }
   if (position.result.findings.size() != task.properties().size() ||
       position.result.fired.size() > task.action_names().size()) {
     return false;
   }
   return position.finished ||
-         (fits(position.fault_budget, {}) &&
-          saved.levels.key_bytes == task.Space(position.fault_budget)->key_bytes() &&
+         (fits(position.stage, position.fault_budget, {}) &&
+          saved.levels.key_bytes == SpaceOf(task, position.stage, position.fault_budget)->key_bytes() &&
           saved.frontier.key_bytes == saved.levels.key_bytes &&
           saved.frontier.sections.size() == SavedTask::kFrontierSections);
 }
@@ -76,7 +76,7 @@ class Checkpoint::TaskArchive final : public SearchArchive {
             const StateStore::Mark& expanded_to) override {
     checkpoint_.Save([&](Manifest& manifest) -> absl::Status {
       std::optional<SavedTask>& task = manifest.tasks[task_];
-      if (!task || task->position.fault_budget != position.fault_budget) {
+      if (!task || task->position.spaces_begun != position.spaces_begun) {
         task = SavedTask{.levels = {++manifest.last_file_number, key_bytes}};
       }
       task->position = position;

@@ -14,7 +14,7 @@ namespace replicheck {
 namespace {
 
 constexpr const char* kManifestHeading = "replicheck-checkpoint ";
-constexpr int kManifestFormat = 1;
+constexpr int kManifestFormat = 2;
 
 // A writer and a reader of lines of the form "name value". One function lists the fields for both.
 class FieldWriter {
@@ -32,6 +32,7 @@ class FieldWriter {
   }
 
   const std::string& text() const { return text_; }
+  static int format() { return kManifestFormat; }
 
  private:
   std::string text_ = absl::StrCat(kManifestHeading, kManifestFormat, "\n");
@@ -39,8 +40,7 @@ class FieldWriter {
 
 class FieldReader {
  public:
-  explicit FieldReader(const std::string& text)
-      : lines_(absl::StrSplit(text, '\n', absl::SkipEmpty())) {}
+  FieldReader(const std::string& text, int format) : lines_(absl::StrSplit(text, '\n', absl::SkipEmpty())), format_(format) {}
 
   void Text(const char* name, std::string& value) {
     absl::string_view line = next_ < lines_.size() ? lines_[next_++] : "";
@@ -60,10 +60,12 @@ class FieldReader {
     return ok_ ? count : 0;
   }
 
+  int format() const { return format_; }
   bool read_all() const { return ok_ && next_ == lines_.size(); }
 
  private:
   std::vector<absl::string_view> lines_;
+  int format_;
   std::size_t next_ = 1;
   bool ok_ = true;
 };
@@ -119,6 +121,15 @@ void PositionFields(Io& io, SearchPosition& position) {
     KeyFields(io, hit.second);
   });
   position.frontier_hits = {hits.begin(), hits.end()};
+  if (io.format() < 2) return;
+  int stage = static_cast<int>(position.stage);
+  io.Number("stage", stage);
+  position.stage = static_cast<Stage>(stage);
+  io.Number("spaces-begun", position.spaces_begun);
+  for (Finding& finding : result.findings) {
+    ListFields(io, "suspicions", finding.suspected_within,
+               [&](int& budget) { io.Number("suspected-within", budget); });
+  }
 }
 
 template <class Io>
@@ -178,14 +189,14 @@ absl::StatusOr<Manifest> ParseManifest(const std::string& text, const std::strin
   }
   if (format > kManifestFormat) {
     return BadInput(Printable(path), ": the checkpoint has format ", format,
-                    ", which needs a newer replicheck; this one reads format ", kManifestFormat);
+                    ", which needs a newer replicheck; this one reads formats up to ", kManifestFormat);
   }
   const std::size_t last_line = std::min(text.size(), ChecksumLine("").size());
   const std::string fields = text.substr(0, text.size() - last_line);
   if (!text.ends_with(ChecksumLine(fields)))
     return DamagedCheckpoint(path, "its checksum is wrong");
   Manifest manifest;
-  FieldReader reader(fields);
+  FieldReader reader(fields, format);
   ManifestFields(reader, manifest);
   if (!reader.read_all()) return DamagedCheckpoint(path, "its fields are not those of its format");
   return manifest;

@@ -70,9 +70,11 @@ PropertySpec NoDifference(const PropertyInfo& info, const char* consequence) {
                                holdings[0], " but ", holdings[1], "."),
                         consequence};
   };
-  return MakeSpec(
+  PropertySpec spec = MakeSpec(
       info, [](const Config& config, const State& state) { return !kFind(config, state); },
       conclude);
+  spec.observed = {.log_pairs = true};
+  return spec;
 }
 
 }  // namespace

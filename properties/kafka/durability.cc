@@ -51,9 +51,11 @@ PropertySpec KeepsRecords(const char* name, const char* meaning, const char* pro
       trace.conclusion.push_back(std::move(why));
     }
   };
-  return MakeSpec(
+  PropertySpec spec = MakeSpec(
       {name, meaning}, [=](const Config&, const State& state) { return missing(state).empty(); },
       conclude);
+  spec.observed.more_than_losses = false;
+  return spec;
 }
 
 BrokerId IncompleteMember(const State& state) {
@@ -142,17 +144,18 @@ std::vector<PropertySpec> DurabilityProperties() {
       "consumed-durability", "Every record that a consumer has read is in the acting leader's log",
       "read by a consumer", [](const State& state) { return state.consumer.read; });
   consumed.clients.reader = true;
+  PropertySpec complete = MakeSpec(
+          {"isr-completeness",
+           "Every running member of the controller's ISR holds every committed record"},
+          [](const Config&, const State& state) { return IncompleteMember(state) == kNobody; },
+          ConcludeIncompleteIsr);
+  complete.observed = {.isr_logs = true};
   return {
       KeepsRecords(
           "committed-durability",
           "Every record that any leader's HW has ever covered is in the acting leader's log",
           "committed (below a leader's HW)", [](const State& state) { return state.committed; }),
-      AckedDurability(), consumed,
-      MakeSpec(
-          {"isr-completeness",
-           "Every running member of the controller's ISR holds every committed record"},
-          [](const Config&, const State& state) { return IncompleteMember(state) == kNobody; },
-          ConcludeIncompleteIsr)};
+AckedDurability(), consumed, complete};
 }
 
 PropertyInfo LostOffsetsInfo() {

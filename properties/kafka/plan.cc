@@ -1,6 +1,8 @@
 #include "properties/kafka/plan.h"
 
 #include "checker/model_task.h"
+#include "checker/proving_task.h"
+#include "model/kafka/protocol/fault_budget.h"
 #include "model/kafka/settings.h"
 #include "properties/kafka/caveats.h"
 #include "properties/kafka/self_checks.h"
@@ -18,13 +20,19 @@ struct Group {
   std::vector<PropertySpec> specs;
 };
 
+Reductions SoundFor(const Config& config, const Observed& observed, const Reductions& wanted) {
+  return SoundReductions(config, FeaturesOfCheck(config, observed), wanted);
+}
+
 std::vector<Group> GroupProperties(const Check& check, const Reductions& wanted) {
   std::vector<Group> groups;
   for (const PropertySpec& spec : check.asked) {
     Config config = check.config;
     config.clients = spec.clients;
+    if (check.purpose == Purpose::kSingleRuns) config = WithinFaults(config, kMaxFaults);
+    // With unlimited faults the proof's reductions decide what a verdict covers.
     const Reductions reductions =
-        SoundReductions(config, FeaturesOfCheck(config, spec.observed), wanted);
+        SoundFor(config, spec.observed, config.unlimited() ? wanted : ForTraces(wanted));
     auto group = std::ranges::find_if(groups, [&](const Group& other) {
       return other.config == config && other.reductions == reductions &&
              other.observed.fair_loops == spec.observed.fair_loops &&
@@ -39,11 +47,11 @@ std::vector<Group> GroupProperties(const Check& check, const Reductions& wanted)
   return groups;
 }
 
-std::unique_ptr<Task> TaskFor(const Group& group, const decltype(Check::on_run)& on_run) {
-  const KafkaModel model(group.config, group.reductions, group.observed, group.milestones);
+std::unique_ptr<Task> TracerFor(const Group& group, const KafkaModel& model,
+                                const decltype(Check::on_run)& on_run) {
   std::vector<KafkaProperty> properties = SelfChecks(model);
   for (const PropertySpec& spec : group.specs) {
-    const KafkaProperty plain = spec.make(group.config);
+    const KafkaProperty plain = spec.make(model.config());
     properties.push_back(plain);
     properties.back().conclude = [plain, model, on_run](const KafkaRun& run, Trace& trace) {
       RequireRunWithoutReductions(model.config(), run);
@@ -56,23 +64,64 @@ std::unique_ptr<Task> TaskFor(const Group& group, const decltype(Check::on_run)&
   return MakeTask(model, std::move(properties));
 }
 
-std::string ReductionsNote(const Group& group, const Reductions& wanted, bool several_groups) {
-  std::vector<std::string> used;
-  for (const ReductionInfo& info : ReductionTable()) {
-    const bool has_switch = info.switched_by != ReductionInfo::Switch::kNone;
-    if (has_switch && group.reductions.*info.field) used.emplace_back(info.name);
-  }
-  if (used.empty()) {
-    used.emplace_back(group.reductions == Reductions{} ? "none" : "only those that have no switch");
-  }
+std::unique_ptr<Task> ProverFor(const Group& group, const Reductions& wanted, int faults) {
+  const KafkaModel model(WithinFaults(group.config, faults), wanted, group.observed,
+                         group.milestones);
+  const bool saves_nothing = model.reductions() == ForTraces(model.reductions());
+  if (saves_nothing && !model.config().unlimited()) return nullptr;
+  std::vector<KafkaProperty> properties = SelfChecks(model);
+  for (const PropertySpec& spec : group.specs) properties.push_back(spec.make(model.config()));
+  return MakeTask(model, std::move(properties));
+}
+
+std::unique_ptr<Task> TaskFor(const Group& group, const Reductions& wanted,
+                              const decltype(Check::on_run)& on_run) {
+  const Config& config = group.config;
+  const auto tracer = [=](int faults) {
+    // Reductions do more near the end of a budget, so each budget of an endless check has its own.
+    const Config bounded = config.unlimited() ? WithinFaults(config, faults) : config;
+    return TracerFor(group, KafkaModel(bounded, ForTraces(wanted), group.observed, group.milestones), on_run);
+  };
+  const auto prover = [=](int faults) { return ProverFor(group, wanted, faults); };
+  return std::make_unique<ProvingTask>(tracer, prover, std::min(config.max_faults, kMaxFaults),
+                                       config.unlimited());
+}
+
+std::vector<std::string> NamesIn(const Group& group) {
   std::vector<std::string> names;
   names.reserve(group.specs.size());
   for (const PropertySpec& spec : group.specs) names.push_back(spec.info.name);
+  return names;
+}
+
+std::string ReductionsNote(const Group& group, const Reductions& wanted, bool several_groups) {
+  const Reductions reductions = SoundFor(group.config, group.observed, wanted);
+  std::vector<std::string> used;
+  for (const ReductionInfo& info : ReductionTable()) {
+    const bool has_switch = info.switched_by != ReductionInfo::Switch::kNone;
+    if (has_switch && reductions.*info.field) used.emplace_back(info.name);
+  }
+  if (used.empty()) {
+    used.emplace_back(reductions == Reductions{} ? "none" : "only those that have no switch");
+  }
   return absl::StrCat("Shortcuts that keep the answer exact",
-                      several_groups ? " for " + Listed(names) : "", ": ", Listed(used), ".",
+                      several_groups ? " for " + Listed(NamesIn(group)) : "", ": ", Listed(used), ".",
                       group.observed.fair_loops && wanted.symmetry
                           ? " Symmetry is off, as it is unsound for liveness."
                           : "");
+}
+
+void StateLagBound(const std::vector<Group>& groups, Plan& plan) {
+  std::vector<std::string> names;
+  for (const Group& group : groups) {
+    if (!NeedsLagBound(group.config, group.reductions)) continue;
+    std::ranges::move(NamesIn(group), std::back_inserter(names));
+  }
+  if (names.empty()) return;
+  absl::StrAppend(&plan.bounds, "; ",
+                  names.size() < plan.questions.size() ? "for " + Listed(names) + ", " : "",
+                  "no broker falls more than ", groups.front().config.metadata_lag,
+                  " versions of the metadata behind (--metadata-lag)");
 }
 
 std::vector<Setting> SearchSettings(const Reductions& wanted) {
@@ -150,8 +199,12 @@ Plan PlanOfCheck(const Check& check) {
   if (!check.left_out.empty()) plan.left_out = RacesText(check.left_out);
   const std::vector<Group> groups = GroupProperties(check, wanted);
   for (const Group& group : groups) {
-    plan.tasks.push_back(TaskFor(group, on_run));
+    plan.tasks.push_back(TaskFor(group, wanted, on_run));
     if (exhaustive) plan.notes.push_back(ReductionsNote(group, wanted, groups.size() > 1));
+  }
+  StateLagBound(groups, plan);
+  if (!exhaustive && check.config.unlimited()) {
+    plan.notes.push_back(absl::StrCat("One run has at most ", kMaxFaults, " faults."));
   }
   if (exhaustive && check.config.revision < kRevision) {
     plan.warnings.push_back(absl::StrCat(

@@ -9,6 +9,7 @@
 #include "absl/status/statusor.h"
 #include "checker/property.h"
 #include "model/kafka/kafka_model.h"
+#include "model/kafka/reduce/endless_runs.h"
 #include "text/options.h"
 
 namespace replicheck::kafka {
@@ -30,10 +31,14 @@ template <class Test, class Conclude>
 PropertySpec MakeSpec(const PropertyInfo& info, Test test, Conclude conclude) {
   PropertySpec spec{.info = info};
   spec.observed.fair_loops = info.kind == PropertyKind::kSettles;
+  spec.observed.more_than_losses = true;
   spec.settings = {{info.kind == PropertyKind::kGoal ? "goal" : "property", info.name}};
   spec.make = [=](const Config& config) {
-    KafkaProperty property(info.kind, info.name, info.meaning,
-                           [=](const State& state) { return test(config, state); });
+    const PropertyKind kind = info.kind;
+    KafkaProperty property(kind, info.name, info.meaning,
+                           [=](const State& state) {
+      const bool faults_go_on = config.unlimited() && !FaultsHaveCeased(state);
+      return (kind == PropertyKind::kSettles && faults_go_on) || test(config, state); });
     property.conclude = [=](const KafkaRun& run, Trace& trace) { conclude(config, run, trace); };
     return property;
   };

@@ -31,7 +31,7 @@ std::vector<KafkaProperty> SelfChecks(const KafkaModel& model) {
            [brokers = model.config().brokers(), exact = !model.reductions().epoch_order](
                const State& state) { return OneLeaderForEachEpoch(state, brokers, exact); }},
           {PropertyKind::kCapacity, "capacity",
-           "the model's room for 15 records and 16 unread versions of the metadata",
+           "the model's room for records, epochs and unread versions of the metadata",
            [model](const State& state) { return !model.AtCapacity(state); }},
           {PropertyKind::kWitness, "acknowledged",
            "No write was ever acknowledged in any run, so this pass says nothing about durability. "

@@ -6,7 +6,7 @@ import tempfile
 
 import audit
 import peers
-from measure import Report, check
+from measure import Report, check, verdict
 
 ATOMIC = "--model atomic --truncation kip320 --replicas 3 --max-epoch 3".split()
 SMALL = [*ATOMIC, *"--log-size 2 --writes 2".split()]
@@ -16,6 +16,17 @@ LARGE_STATES = 64_739_578
 # The revision is fixed, so that a change of the model does not look like one of the engine.
 KAFKA = "--model-revision 1 --kafka-version 4.1 --min-isr 2 --acks all --writes 2".split()
 EXACT = "--symmetry off --threads 2".split()
+QUESTION = "--kafka-version 4.3 --suspected-races off --property acked-durability --threads 2".split()
+ONE_AT_A_TIME = "--min-isr 2 --faults unlimited --at-once 1"
+# Each with its target, as a share of the time that Spin takes for the atomic model.
+VERDICTS = {
+    "--min-isr 2 --faults 3 --power-losses 0 --disk-wipes 0": 0.045,
+    "--replicas 5 --min-isr 3 --faults 2": 0.11,
+    "--replicas 4 --min-isr 3 --faults 3 --writes 1": 0.12,
+    f"{ONE_AT_A_TIME} --writes 1": 0.1,
+    f"{ONE_AT_A_TIME} --writes 2": 2,
+    f"{ONE_AT_A_TIME} --writes 1 --replicas 5": 4,
+}
 # Each says in the expression language what the built-in property of that name says.
 EXPRESSIONS = {
     "acked-durability": "leader != none implies acknowledged subset leader.log",
@@ -39,7 +50,11 @@ def against_peers(program, report):
     one = counting(SMALL_STATES, ours("3/2/2/3, one thread", 9, SMALL + EXACT + ["--threads", "1"]))
     symmetric = ours("3/2/2/3, symmetry", 9, SMALL + ["--threads", "2"])
     large = counting(LARGE_STATES, ours("3/3/3/3", 3, LARGE + EXACT))
-    kafka = ours("Kafka 4.1, 3 faults", 1, KAFKA + "--faults 3 --threads 2".split())
+    ours("Kafka 4.1, 3 faults", 1, KAFKA + "--faults 3 --threads 2".split())
+    verdicts = {
+        options: report.add(f"`{options}`", verdict(program, 5, QUESTION + options.split()))
+        for options in VERDICTS
+    }
     with tempfile.TemporaryDirectory() as folder:
         spin = min(
             counting(SMALL_STATES, report.add(f"Spin, {mode}", peers.spin(folder, mode, 2))).seconds
@@ -47,16 +62,34 @@ def against_peers(program, report):
         )
         rumur = counting(SMALL_STATES, report.add("Rumur", peers.rumur(folder, "off")))
         heuristic = report.add("Rumur, heuristic symmetry", peers.rumur(folder, "heuristic"))
+        stateright = counting(SMALL_STATES, report.add("Stateright", peers.stateright(folder, 2)))
 
     report.at_least("Speed against Spin's best mode", spin / two.seconds, 12)
+    report.at_least("Speed against Stateright", stateright.seconds / two.seconds, 18)
     report.at_least("Speed against Rumur", rumur.seconds / two.seconds, 12)
     report.at_least("With symmetry, against Rumur's", heuristic.seconds / symmetric.seconds, 25)
     report.at_least("Two threads against one", one.seconds / two.seconds, 1.7)
     report.at_most("Peak memory for each state, 3/3/3/3", large.peak_bytes / large.states, 20, " B")
     slowdown = (large.seconds / large.transitions) / (two.seconds / two.transitions)
     report.at_most("Time for each transition, 3/3/3/3 against 3/2/2/3", slowdown, 1.5)
-    rate = (kafka.states / kafka.seconds) / (SMALL_STATES / spin)
-    report.at_least("Kafka states a second, against Spin's on 3/2/2/3", rate, 3)
+    for options, target in VERDICTS.items():
+        report.at_most(f"`{options}`", verdicts[options].seconds / spin, target, " T")
+
+
+def scaling(program, report):
+    searches = {
+        "3/3/3/3": LARGE + EXACT,
+        "Kafka, unlimited faults": QUESTION + f"{ONE_AT_A_TIME} --writes 2 --replicas 4".split(),
+    }
+    for name, arguments in searches.items():
+        two = report.add(f"{name}, two threads", verdict(program, 3, arguments))
+        many = verdict(program, 3, [*arguments, "--threads", "32"])
+        report.add(f"{name}, 32 threads", many)
+        # While one of two threads works alone or waits at a barrier, half of the machine is idle.
+        serial = 2 - two.cpu_seconds / two.seconds
+        report.at_most(f"{name}: share of the time with one core idle", 100 * serial, 3, "%")
+        overhead = many.cpu_seconds / two.cpu_seconds
+        report.at_most(f"{name}: processor time, 32 threads against two", overhead, 1.3)
 
 
 def four_faults(program, report):
@@ -83,6 +116,7 @@ def liveness(program, report):
 
 GROUPS = {
     "peers": against_peers,
+    "scaling": scaling,
     "deep": four_faults,
     "expressions": expressions,
     "liveness": liveness,

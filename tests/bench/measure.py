@@ -14,6 +14,7 @@ class Run:
     seconds: float
     peak_bytes: int
     output: str
+    cpu_seconds: float = 0
     states: int = 0
     transitions: int = 0
 
@@ -30,7 +31,7 @@ def run_once(command, folder=None, exit_codes=(0,)):
         errors.seek(0)
         if process.returncode not in exit_codes:
             sys.exit(f"{command} exited with {process.returncode}:\n{errors.read()}{output.read()}")
-        return Run(seconds, usage.ru_maxrss * 1024, output.read())
+        return Run(seconds, usage.ru_maxrss * 1024, output.read(), usage.ru_utime + usage.ru_stime)
 
 
 def fastest(repeats, command, folder=None, exit_codes=(0,)):
@@ -39,8 +40,13 @@ def fastest(repeats, command, folder=None, exit_codes=(0,)):
 
 
 def check(program, repeats, arguments):
-    """A `replicheck check` that must explore everything."""
-    command = [program, "check", "--format", "json", "--full", *arguments]
+    """A `replicheck check` that goes on after every property is decided."""
+    return verdict(program, repeats, ["--full", *arguments])
+
+
+def verdict(program, repeats, arguments):
+    """A `replicheck check` as users run it, which must explore everything."""
+    command = [program, "check", "--format", "json", *arguments]
     run = fastest(repeats, command, exit_codes=(0, 1))
     result = json.loads(run.output)
     if not result["explored_everything"]:
@@ -63,10 +69,10 @@ class Report:
         return run
 
     def at_least(self, title, value, target, unit="×"):
-        self.targets.append((title, f"{value:.2f}{unit}", f"≥ {target}{unit}", value >= target))
+        self.targets.append((title, f"{value:.3g}{unit}", f"≥ {target}{unit}", value >= target))
 
     def at_most(self, title, value, target, unit="×"):
-        self.targets.append((title, f"{value:.2f}{unit}", f"≤ {target}{unit}", value <= target))
+        self.targets.append((title, f"{value:.3g}{unit}", f"≤ {target}{unit}", value <= target))
 
     def finish(self):
         """Returns whether every target was met."""

@@ -1,4 +1,4 @@
-"""Spin and Rumur on the atomic kip320 model at 3/2/2/3. Compiling is not timed."""
+"""Spin, Rumur and Stateright on the atomic kip320 model at 3/2/2/3. Compiling is not timed."""
 
 import re
 import shutil
@@ -38,3 +38,10 @@ def rumur(folder, symmetry):
     compile_it = "cc -std=c11 -O3 -march=native -mcx16 atomic.c -lpthread -o verifier"
     run_once(compile_it.split(), folder)
     return counted(run_once(["./verifier"], folder), r"(\d+) states, \d+ rules fired")
+
+
+def stateright(folder, repeats):
+    crate = shutil.copytree(MODELS / "stateright", Path(folder) / "stateright")
+    run_once("cargo build --release --quiet".split(), crate)
+    run = fastest(repeats, ["target/release/atomic-stateright", "2"], crate)
+    return counted(run, r"(\d+) states")

@@ -178,8 +178,8 @@ TEST_F(CheckpointCommand, RefusesOtherSettingsByName) {
 
 TEST_F(CheckpointCommand, RefusesANewerFormat) {
   StopEarly();
-  scratch_.Write("saved/replicheck.manifest", "replicheck-checkpoint 2\nanything\n");
-  ExpectRefusal(kSmall, "format 2, which needs a newer replicheck");
+  scratch_.Write("saved/replicheck.manifest", "replicheck-checkpoint 3\nanything\n");
+  ExpectRefusal(kSmall, "format 3, which needs a newer replicheck");
 }
 
 TEST_F(CheckpointCommand, StartsAfreshAfterAnOlderRevision) {

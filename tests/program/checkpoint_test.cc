@@ -64,6 +64,12 @@ TEST_F(Checkpoints, StopsAcrossTasksBudgetsAndLivenessChangeNothing) {
   ExpectSameAfterManyStops(KafkaPlan({"replicas-converge", "eventual-delivery"}), 120);
 }
 
+// One property is violated and the other holds, so the search goes through every stage.
+TEST_F(Checkpoints, StopsAcrossProofsAndTracesChangeNothing) {
+  ExpectSameAfterManyStops(PlanWith({{"replicas", "2"}, {"writes", "1"}, {"min-isr", "2"}, {"suspected-races", "off"},
+                                     {"faults", "unlimited"}, {"property", "acked-durability"}, {"property", "log-matching"}}), 150);
+}
+
 TEST_F(Checkpoints, RunningOutOfMemoryAgainAndAgainLosesNoState) {
   const Plan plan = AtomicPlan("kip320");
   int stops = 0;
@@ -118,10 +124,20 @@ TEST_F(Checkpoints, TheSampleOfFormatOneReadsInFull) {
   EXPECT_EQ(states, task.position.result.states);
 }
 
+TEST_F(Checkpoints, TheSampleOfFormatTwoResumesInItsProof) {
+  std::filesystem::copy(SourcePath("tests/program/samples/checkpoint-2"), scratch_.Path("saved"));
+  const Plan plan = PlanWith({{"replicas", "2"}, {"writes", "1"}, {"min-isr", "2"}, {"suspected-races", "off"},
+                              {"faults", "unlimited"}, {"at-once", "1"}});
+  EXPECT_EQ(Open(plan).value()->ArchiveOf(0)->position()->stage, Stage::kProvingUnlimited);
+  EXPECT_EQ(CountsAndTraces(Check(plan)), CountsAndTraces(RunCheck(plan, {}).value()));
+  EXPECT_EQ(warnings_, "");
+}
+
 TEST(Manifests, KeepAnyTextAndEveryField) {
   SearchPosition position{.fault_budget = 2, .frontier_hits = {{63, {~std::uint64_t{0}, 0}}}};
   const Fairness fair{Fairness::kStrong, 200};
-  position.result.findings = {{true, Path{1, {{256}, {512}}, 0, {fair}}, 0}, {}};
+  position.result.findings = {{true, Path{1, {{256}, {512}}, 0, {fair}}, 0}, {.suspected_within = 3}};
+  position.stage = Stage::kProving;
   const Manifest written{.identity = {{"invariant", "a: \"b\"\n\xff\\ "}, {"full", ""}},
                          .tasks = {std::nullopt, SavedTask{position}}};
   const Manifest read = ParseManifest(ManifestText(written), "file").value();
@@ -129,6 +145,8 @@ TEST(Manifests, KeepAnyTextAndEveryField) {
   EXPECT_EQ(ManifestText(read), ManifestText(written));
   const SearchPosition again = read.tasks.at(1).value_or(SavedTask{}).position;
   EXPECT_EQ(again.frontier_hits, position.frontier_hits);
+  EXPECT_EQ(again.stage, Stage::kProving);
+  EXPECT_EQ(again.result.findings.at(1).suspected_within, 3);
   const Path path = again.result.findings.at(0).path.value_or(Path{});
   EXPECT_EQ(path.loop_start, 0);
   EXPECT_EQ(path.loop_fairness.at(0).strength, fair.strength);

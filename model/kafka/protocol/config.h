@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "checker/task.h"
 #include "model/kafka/protocol/faults.h"
 #include "model/kafka/protocol/rules.h"
 #include "model/kafka/protocol/versions.h"
@@ -17,6 +18,7 @@ namespace replicheck::kafka {
 inline constexpr int kRevision = 2;
 
 inline constexpr int kMaxFaults = 25;  // Keeps every epoch within a byte.
+inline constexpr int kUsualMetadataLag = 3;
 
 // The clients beyond a producer that sends each message once. Each adds states, so a search has
 // only those that its properties are about.
@@ -69,7 +71,11 @@ struct Config {
   bool keeps_old_positions() const {
     return rules.keep_positions_on_skipped_epoch && !rules.reset_positions_on_epoch_gap;
   }
+  bool repeats_known_isr() const {
+    return rules.metadata_clears_pending_isr && !rules.keep_pending_isr;
+  }
   bool flush_lags() const { return flush_every_write && rules.flush_after_append; }
+  bool unlimited() const { return max_faults == kUnlimitedFaults; }
   bool has_own_limit(Fault fault) const { return fault_limits[fault] < max_faults; }
 
   // One record at the model's offset 0 stands for all that precede --first-offset. This is the
@@ -96,6 +102,8 @@ struct Config {
 
   // Also the orders of events that the model otherwise joins or moves. See fine_timing.h.
   bool fine_timing = false;
+  // Before 2.7: a leader may also fail to add a follower to the ISR. Only proofs have this.
+  bool expansions_may_fail = false;
   Hesitation hesitation;
 
   int replicas = 3;
@@ -108,6 +116,9 @@ struct Config {
   std::int64_t first_offset = 0;
   int max_faults = 0;
   PerFault<int> fault_limits;  // Each at most `max_faults`.
+  int at_once = kMaxBrokers;  // A fault must leave no more brokers unhealthy than this.
+  // The bound on a broker's unread versions, for unlimited faults where no reduction ends them.
+  int metadata_lag = kUsualMetadataLag;
 
   int retries = 1;
   bool idempotence = false;

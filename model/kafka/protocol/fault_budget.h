@@ -2,10 +2,29 @@
 
 #pragma once
 
+#include <algorithm>
+
 #include "model/kafka/protocol/config.h"
 #include "model/kafka/protocol/state.h"
 
 namespace replicheck::kafka {
+
+// Those that are stopped, fenced or outside the controller's ISR. To the controller, a broker that
+// has yet to register is still the process that stopped.
+inline BrokerSet Unhealthy(const Config& config, const State& state) {
+  BrokerSet unhealthy = (config.brokers() - state.controller.isr) | state.controller.fenced;
+  for (const BrokerId id : config.brokers()) {
+    if (!state.broker(id).registered()) unhealthy.insert(id);
+  }
+  return unhealthy | state.requested_shrink;
+}
+
+// The same check, for those of its runs that have at most so many faults.
+inline Config WithinFaults(Config config, int faults) {
+  config.max_faults = std::min(config.max_faults, faults);
+  for (int& limit : config.fault_limits.values) limit = std::min(limit, faults);
+  return config;
+}
 
 inline bool AnyFaultAllowedNow(const Config& config, const State& state) {
   return state.faults < config.max_faults;
@@ -18,7 +37,7 @@ inline bool FaultAllowedNow(const Config& config, const State& state, Fault faul
 }
 
 inline void CountFaults(const Config& config, State& state, Fault fault, int count = 1) {
-  state.faults += count;
+  if (!config.unlimited()) state.faults += count;
   if (config.has_own_limit(fault)) state.faults_by_kind[fault] += count;
 }
 

@@ -36,6 +36,12 @@ void AddStepsWith(Hesitation hesitation, Config config, const State& state, cons
 
 }  // namespace
 
+void AddFailedExpansions(const Config& config, const State& state, const Scope& scope,
+                         KafkaSteps& steps) {
+  if (state.controller.isr == config.brokers()) return;
+  AddStepsWith({.proposes_nobody = true}, config, state, scope, steps);
+}
+
 // A leader proposes nobody while an earlier request occupies its channel to the controller, or
 // while it has not read that the follower is back. Its HW waits for a replica that was caught up
 // within the lag time. Only the one that is furthest behind matters, so one is enough.

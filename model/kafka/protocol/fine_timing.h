@@ -20,5 +20,8 @@ namespace replicheck::kafka {
 // Repeats the steps that involve a leader, once for each way in which it can hesitate.
 void AddHesitantSteps(const Config& config, const State& state, const Scope& scope,
                       KafkaSteps& steps);
+// Only the one hesitation in which a fetch does not bring its sender into the ISR.
+void AddFailedExpansions(const Config& config, const State& state, const Scope& scope,
+                         KafkaSteps& steps);
 
 }  // namespace replicheck::kafka

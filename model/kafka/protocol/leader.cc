@@ -73,9 +73,7 @@ void MakeLeader(const Config& config, State& state, BrokerId id, int age) {
   if (broker.leads() && version.epoch == broker.epoch) {
     // An AlterPartition answer may already have told it of this version, or of a newer one.
     if (age > broker.isr_versions_behind) return;
-    const bool applies_again =
-        config.rules.metadata_clears_pending_isr && !config.rules.keep_pending_isr;
-    if (age == broker.isr_versions_behind && !applies_again) return;
+    if (age == broker.isr_versions_behind && !config.repeats_known_isr()) return;
   } else {
     StartEpoch(config, state, id, version.epoch);
   }

@@ -23,7 +23,7 @@
 namespace replicheck::kafka {
 
 // Every broker runs and is in the ISR, and broker 1 leads.
-State FirstState(const Config& config);
+State FirstState(const Config& config, Epoch epoch = kFirstEpoch);
 
 // Of several equally short runs the search shows the first, so the order of steps decides traces.
 void AddSteps(const Config& config, const State& state, const Scope& scope, KafkaSteps& steps);

@@ -132,6 +132,10 @@ inline constexpr std::array kSteps = std::to_array<StepInfo>({
 
 constexpr const StepInfo& InfoOf(Kind kind) { return kSteps.at(static_cast<int>(kind)); }
 
+constexpr bool IsFault(const Action& action) {
+  return InfoOf(action.kind).fault && action.outcome != Outcome::kNeeded;
+}
+
 static_assert(
     [] {
       for (const StepInfo& step : kSteps) {

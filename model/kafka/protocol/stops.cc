@@ -68,6 +68,14 @@ void AddDiskWipe(const Config& config, const State& state, BrokerId id, KafkaSte
   }
 }
 
+void AddCrashes(const Config& config, const State& state, BrokerId id, KafkaSteps& steps) {
+  AddKill(config, state, id, Outcome::kPlain, steps);
+  AddKill(config, state, id, Outcome::kUnflushed, steps);
+  AddPowerLosses(config, state, id, steps);
+  AddLogHoles(config, state, id, steps);
+  AddDiskWipe(config, state, id, steps);
+}
+
 // A controlled shutdown, together with the controller's reaction to it.
 void AddCleanShutdown(const Config& config, const State& state, BrokerId id, KafkaSteps& steps) {
   if (!FaultAllowedNow(config, state, Fault::kCleanRestart)) return;
@@ -90,20 +98,22 @@ void AddCleanShutdown(const Config& config, const State& state, BrokerId id, Kaf
 // unless it could fetch in between.
 void AddRestarts(const Config& config, const State& state, BrokerId id, Kind kind,
                  KafkaSteps& steps) {
-  const bool registers_later = config.rules.unregistered_fetch;
   for (int hw = state.broker(id).hw; hw >= state.broker(id).saved_hw; --hw) {
     State& next = steps.Add({.kind = kind, .broker = id, .number = static_cast<Offset>(hw)});
     if (kind == Kind::kFailover) CountFaults(config, next, Fault::kControllerFailover);
-    Broker& broker = next.broker(id);
-    broker.role = Role::kNone;
-    broker.unread_versions = 1;
-    broker.hw = broker.saved_hw = hw;
-    broker.unregistered = registers_later;
-    if (!registers_later) Register(config, id, steps);
+    StartProcess(config, next.broker(id), hw);
+    if (next.broker(id).registered()) Register(config, id, steps);
   }
 }
 
 }  // namespace
+
+void StartProcess(const Config& config, Broker& broker, Offset hw) {
+  broker.role = Role::kNone;
+  broker.unread_versions = 1;
+  broker.hw = broker.saved_hw = hw;
+  broker.unregistered = config.rules.unregistered_fetch;
+}
 
 void StopProcess(const Config& config, State& state, BrokerId id) {
   LeaveLateMessageOnStop(config, state, id);
@@ -118,6 +128,8 @@ void StopProcess(const Config& config, State& state, BrokerId id) {
 }
 
 void AddStopsAndRestarts(const Config& config, const State& state, KafkaSteps& steps) {
+  // AddSteps would drop a crash that leaves too many brokers unhealthy. This saves making it.
+  const BrokerSet unhealthy = Unhealthy(config, state);
   for (const BrokerId id : config.brokers()) {
     if (!state.broker(id).running()) {
       if (config.rules.unregistered_fetch || MayRegister(config, state, id)) {
@@ -127,11 +139,7 @@ void AddStopsAndRestarts(const Config& config, const State& state, KafkaSteps& s
         AddRestarts(config, state, id, Kind::kFailover, steps);
       }
     } else if (AnyFaultAllowedNow(config, state)) {
-      AddKill(config, state, id, Outcome::kPlain, steps);
-      AddKill(config, state, id, Outcome::kUnflushed, steps);
-      AddPowerLosses(config, state, id, steps);
-      AddLogHoles(config, state, id, steps);
-      AddDiskWipe(config, state, id, steps);
+      if ((unhealthy | BrokerSet::Of(id)).size() <= config.at_once) AddCrashes(config, state, id, steps);
       AddCleanShutdown(config, state, id, steps);
     }
   }

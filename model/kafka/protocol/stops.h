@@ -7,6 +7,7 @@
 namespace replicheck::kafka {
 
 // The broker loses all that it has in memory.
+void StartProcess(const Config& config, Broker& broker, Offset hw);
 void StopProcess(const Config& config, State& state, BrokerId id);
 
 void AddStopsAndRestarts(const Config& config, const State& state, KafkaSteps& steps);

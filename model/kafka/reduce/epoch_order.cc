@@ -38,7 +38,7 @@ void ForgetOldLeadership(const Config& config, Epoch newest, bool may_lead_again
 
 bool EpochsAreSealedOff(const Config& config) {
   const Rules& rules = config.rules;
-  return rules.fetch_fencing && rules.async_isr &&
+  return rules.fetch_fencing && (rules.async_isr || config.expansions_may_fail) &&
          (rules.drop_stale_epoch_answer || !rules.epoch_truncation) &&
          !RewrittenAnswersCanHarm(config);
 }
@@ -49,7 +49,7 @@ ReductionInfo EpochOrderInfo() {
   return {.name = "epoch-order",
           .field = &Reductions::epoch_order,
           .switched_by = ReductionInfo::Switch::kReductionOption,
-          .sound_with = (Release1Features() | Revision2Features()) -
+          .sound_with = (Release1Features() | Revision2Features() | FaultLimitFeatures()) -
                         Features{"retrying producer", "application", "record order", "broker views",
                                  "states on the way", "fair loops"},
           .needs = EpochsAreSealedOff};

@@ -6,6 +6,7 @@ namespace replicheck::kafka {
 namespace {
 
 // A set of epochs is one word. With more faults, a replay that does not renumber could pass 64.
+// A search with unlimited faults is never replayed.
 constexpr int kMostRankedFaults = 6;
 using EpochBits = std::uint64_t;
 
@@ -67,8 +68,8 @@ ReductionInfo EpochRanksInfo() {
   return {.name = "epoch-ranks",
           .field = &Reductions::epoch_ranks,
           .switched_by = ReductionInfo::Switch::kReductionOption,
-          .sound_with = (Release1Features() | Revision2Features()) - Features{"epoch numbers"},
-          .needs = [](const Config& config) { return config.max_faults <= kMostRankedFaults; }};
+          .sound_with = (Release1Features() | Revision2Features() | FaultLimitFeatures()) - Features{"epoch numbers"},
+          .needs = [](const Config& config) { return config.unlimited() || config.max_faults <= kMostRankedFaults; }};
 }
 
 void RenumberEpochs(const Config& config, State& state) {

@@ -37,7 +37,7 @@ Features FeaturesOf(const Config& config, const Observed& observed) {
   add_if(reader, "reader");
   add_if(offset_watcher, "offset watcher");
   add_if(application, "application");
-  const auto [numbers, epochs, offsets, order, views, hws, on_the_way, loops] = observed;
+  const auto [numbers, epochs, offsets, order, views, hws, on_the_way, loops, count, more, members, pairs] = observed;
   add_if(numbers, "epoch numbers");
   add_if(epochs, "record epochs");
   add_if(offsets, "record offsets");
@@ -46,6 +46,11 @@ Features FeaturesOf(const Config& config, const Observed& observed) {
   add_if(hws, "follower HWs");
   add_if(on_the_way, "states on the way");
   add_if(loops, "fair loops");
+  add_if(count, "fault count");
+  add_if(more, "more than losses");
+  add_if(members, "ISR logs");
+  add_if(pairs, "log pairs");
+  add_if(config.unlimited(), "unlimited faults");
   return features;
 }
 
@@ -74,7 +79,7 @@ const Features& Release1Features() {
       "retrying producer", "reader", "offset watcher", "application",
       // What properties observe.
       "epoch numbers", "record epochs", "record offsets", "record order", "broker views",
-      "follower HWs", "states on the way", "fair loops"};
+      "follower HWs", "states on the way", "fair loops", "fault count", "more than losses", "ISR logs", "log pairs"};
   return features;
 }
 
@@ -96,6 +101,17 @@ const Features& Revision2Features() {
       "fetch_after_registration", "bump_epoch_on_refusal", "roll_after_truncation",
       "reject_past_batches"};
   return features;
+}
+
+const Features& FaultLimitFeatures() {
+  static const Features features = {"unlimited faults", "at-once", "metadata-lag"};
+  return features;
+}
+
+Features LossFeatures() {
+  return (Release1Features() | Revision2Features() | FaultLimitFeatures()) -
+         Features{"more than losses", "retrying producer", "offset watcher", "application",
+                  "model-revision"};
 }
 
 }  // namespace replicheck::kafka

@@ -10,7 +10,7 @@ ReductionInfo LateFetchesInfo() {
   return {.name = "late-fetches",
           .field = &Reductions::late_fetches,
           .switched_by = ReductionInfo::Switch::kReductionOption,
-          .sound_with = (Release1Features() | Revision2Features()) -
+          .sound_with = (Release1Features() | Revision2Features() | FaultLimitFeatures()) -
                         Features{"retrying producer", "application", "record order", "broker views",
                                  "states on the way", "fair loops"},
           .needs = [](const Config& config) {

@@ -8,16 +8,16 @@ namespace {
 // The other kind must have no limit of its own, or taking it now could rule it out later. A run's
 // first fault is left out only if that saves states, so that reports show every kind as fired.
 bool IsCoveredByOtherFault(const Config& config, const State& state, const Action& action) {
+  const bool is_first = state.faults == 0 && !config.unlimited();
   if (action.kind == Kind::kPowerLoss) {
     const Broker& broker = state.broker(action.broker);
     const bool saves_states = broker.flushed < broker.log.leo();
     return action.number == broker.log.leo() && !config.has_own_limit(Fault::kKill) &&
-           (saves_states || state.faults > 0);
+           (saves_states || !is_first);
   }
   if (action.kind != Kind::kDiskWipe || config.rules.assignment_empties_elr) return false;
   const Broker& broker = state.broker(action.broker);
-  return broker.flushed == 0 && !broker.flushing && !config.has_own_limit(Fault::kPowerLoss) &&
-         state.faults > 0;
+  return broker.flushed == 0 && !broker.flushing && !config.has_own_limit(Fault::kPowerLoss) && !is_first;
 }
 
 }  // namespace
@@ -26,7 +26,7 @@ ReductionInfo LesserFaultsInfo() {
   return {.name = "lesser-faults",
           .field = &Reductions::lesser_faults,
           .switched_by = ReductionInfo::Switch::kReductionOption,
-          .sound_with = (Release1Features() | Revision2Features()) - Features{"broker views"}};
+          .sound_with = (Release1Features() | Revision2Features() | FaultLimitFeatures()) - Features{"broker views"}};
 }
 
 void DropLesserFaults(const Config& config, const State& state, KafkaSteps& steps) {

@@ -14,7 +14,7 @@ inline ReductionInfo NewestVersionsInfo() {
   return {.name = "newest-versions",
           .field = &Reductions::newest_versions,
           .switched_by = ReductionInfo::Switch::kNone,
-          .sound_with = Release1Features() | Revision2Features()};
+          .sound_with = Release1Features() | Revision2Features() | FaultLimitFeatures()};
 }
 
 inline void NarrowToNewestVersions(Scope& scope) { scope.every_version = false; }

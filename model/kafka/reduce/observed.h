@@ -6,10 +6,10 @@ namespace replicheck::kafka {
 // the history sets. Every reduction keeps those intact, and must keep these too or stay off.
 struct Observed {
   Observed operator|(const Observed& other) const {
-    const auto [numbers, epochs, offsets, order, views, hws, milestones, loops] = other;
+    const auto [numbers, epochs, offsets, order, views, hws, milestones, loops, count, more, members, pairs] = other;
     return {epoch_numbers || numbers,        record_epochs || epochs, record_offsets || offsets,
             record_order || order,           broker_views || views,   follower_hws || hws,
-            states_on_the_way || milestones, fair_loops || loops};
+            states_on_the_way || milestones, fair_loops || loops, fault_count || count, more_than_losses || more, isr_logs || members, log_pairs || pairs};
   }
 
   bool epoch_numbers = false;   // Epochs as numbers, not only in their order.
@@ -21,6 +21,12 @@ struct Observed {
   bool follower_hws = false;       // Other than to ask whether logs differ below them.
   bool states_on_the_way = false;  // A goal with milestones looks at more than a run's end.
   bool fair_loops = false;         // Liveness.
+  bool fault_count = false;
+  // Anything but whether records are lost or differ. Those questions only get worse as more is
+  // committed and more brokers run, which some proofs rely on.
+  bool more_than_losses = false;
+  bool isr_logs = false;   // What the members of the ISR hold, not only the leader.
+  bool log_pairs = false;  // Whether two logs differ.
 };
 
 }  // namespace replicheck::kafka

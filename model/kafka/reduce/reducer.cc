@@ -9,12 +9,21 @@
 #include "model/kafka/reduce/prompt_answers.h"
 #include "model/kafka/reduce/read_versions.h"
 #include "model/kafka/reduce/symmetry.h"
+#include "model/kafka/reduce/endless_runs.h"
+#include "model/kafka/reduce/prompt_metadata.h"
+#include "model/kafka/reduce/prompt_restarts.h"
+#include "model/kafka/reduce/highest_hws.h"
+#include "model/kafka/reduce/no_flushes.h"
+#include "model/kafka/reduce/settled_states.h"
+#include "model/kafka/reduce/idle_versions.h"
+#include "model/kafka/reduce/failing_expansions.h"
 #include "model/kafka/reduce/unchanged_answers.h"
 
 namespace replicheck::kafka {
 
 Reducer::Reducer(const Config& config, const Observed& observed, const Reductions& reductions)
-    : config_(config), observed_(observed), reductions_(reductions), symmetry_(config.replicas) {
+    : config_(config), observed_(observed), reductions_(reductions), symmetry_(config.replicas), bounds_lag_(NeedsLagBound(config, reductions)), endless_limits_(EndlessLimits(config, reductions)) {
+  if (reductions.failing_expansions) LetExpansionsFail(config_);
   if (reductions.unchanged_answers) NarrowToUnchangedAnswers(config_);
   if (reductions.late_fetches) NarrowToHarmfulLateFetches(config_);
 }
@@ -29,7 +38,10 @@ Scope Reducer::ScopeIn(const State& state) const {
 
 // This and Reduce run for every state. Flattening them saves the many small calls that they make.
 [[gnu::flatten]] void Reducer::AddReducedSteps(const State& state, KafkaSteps& steps) const {
+  if (config_.unlimited() && !HasRoomForAStep(config_, endless_limits_, state)) return;
   AddSteps(config_, state, ScopeIn(state), steps);
+  if (config_.unlimited() && observed_.fair_loops) AddEndOfFaults(config_, state, steps);
+  if (reductions_.settled_states) DropSettledStates(config_, observed_, steps);
   if (reductions_.lesser_faults) DropLesserFaults(config_, state, steps);
   for (auto& step : steps.all()) ClearAfterEachStep(step.state);
 }
@@ -42,18 +54,30 @@ void Reducer::ClearAfterEachStep(State& state) const {
 
 [[gnu::flatten]] void Reducer::Reduce(State& state) const {
   const bool epoch_order = reductions_.epoch_order;
+  if (bounds_lag_) SkipOldestVersions(config_, state);
+  if (reductions_.highest_hws) RaiseHws(config_, state);
+  if (reductions_.no_flushes) ForgetFlushes(config_, state);
+  if (reductions_.prompt_restarts) RestartAtOnce(config_, state);
   if (reductions_.dead_fields) ClearDeadFields(config_, observed_, epoch_order, state);
   if (epoch_order) ForgetEarlierEpochs(config_, state);
+  if (reductions_.prompt_metadata) FollowAtOnce(config_, state);
   if (reductions_.dead_fields && epoch_order) ClearDeadFieldsOfEpoch(config_, observed_, state);
+  if (reductions_.idle_versions) RemoveIdleVersions(config_, state);
   if (reductions_.read_versions) ForgetReadVersions(config_, state);
   if (reductions_.epoch_ranks) RenumberEpochs(config_, state);
   if (reductions_.symmetry) SortBrokers(config_, symmetry_, state);
 }
 
+bool Reducer::IsOutOfReach(const State& state) const {
+  return (config_.unlimited() && !HasRoomForAStep(config_, endless_limits_, state)) ||
+         (reductions_.highest_hws && MayCutToOwnHw(config_, state));
+}
+
 Limits Reducer::ReducedLimits(int faults) const {
-  Limits most = LimitsWithin(config_, faults);
+  Limits most = config_.unlimited() ? endless_limits_ : LimitsWithin(config_, faults);
+  if (config_.unlimited() && observed_.fair_loops) most.faults = kUnlimitedFaults;
   if (reductions_.dead_fields) NarrowToLiveFields(observed_, most);
-  if (reductions_.epoch_order) NarrowToVersionsOfOneEpoch(config_, most);
+  if (reductions_.epoch_order && !config_.unlimited()) NarrowToVersionsOfOneEpoch(config_, most);
   return most;
 }
 

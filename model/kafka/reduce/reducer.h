@@ -22,6 +22,8 @@ class Reducer {
   void AddReducedSteps(const State& state, KafkaSteps& steps) const;
   // Maps states that have the same future to one of them.
   void Reduce(State& state) const;
+  // Whether the search cannot vouch for what follows this state.
+  bool IsOutOfReach(const State& state) const;
   // How large the fields of a reduced state can get.
   Limits ReducedLimits(int faults) const;
 
@@ -35,6 +37,8 @@ class Reducer {
   Observed observed_;
   Reductions reductions_;
   Symmetry symmetry_;
+  bool bounds_lag_;
+  Limits endless_limits_;
 };
 
 }  // namespace replicheck::kafka

@@ -11,6 +11,13 @@
 #include "model/kafka/reduce/prompt_answers.h"
 #include "model/kafka/reduce/read_versions.h"
 #include "model/kafka/reduce/symmetry.h"
+#include "model/kafka/reduce/prompt_metadata.h"
+#include "model/kafka/reduce/prompt_restarts.h"
+#include "model/kafka/reduce/highest_hws.h"
+#include "model/kafka/reduce/no_flushes.h"
+#include "model/kafka/reduce/settled_states.h"
+#include "model/kafka/reduce/idle_versions.h"
+#include "model/kafka/reduce/failing_expansions.h"
 #include "model/kafka/reduce/unchanged_answers.h"
 
 namespace replicheck::kafka {
@@ -20,7 +27,7 @@ std::span<const ReductionInfo> ReductionTable() {
   static const std::vector<ReductionInfo> table = {
       SymmetryInfo(),     DeadFieldsInfo(),      EpochOrderInfo(),     EpochRanksInfo(),
       LateFetchesInfo(),  LesserFaultsInfo(),    NewestVersionsInfo(), PromptAnswersInfo(),
-      ReadVersionsInfo(), UnchangedAnswersInfo()};
+      ReadVersionsInfo(), UnchangedAnswersInfo(), PromptMetadataInfo(), PromptRestartsInfo(), HighestHwsInfo(), NoFlushesInfo(), SettledStatesInfo(), IdleVersionsInfo(), FailingExpansionsInfo()};
   return table;
 }
 
@@ -38,10 +45,27 @@ Reductions ReductionsWithoutSwitch() {
   return some;
 }
 
-Reductions SoundReductions(const Config& config, const Features& features, Reductions wanted) {
+Reductions ForTraces(Reductions wanted) {
   for (const ReductionInfo& info : ReductionTable()) {
-    if (!info.sound_with.includes(features) || !info.needs(config)) wanted.*info.field = false;
+    if (info.only_for_proofs) wanted.*info.field = false;
   }
+  return wanted;
+}
+
+Reductions SoundReductions(const Config& config, const Features& features, Reductions wanted) {
+  const auto is_sound = [&](const ReductionInfo& info, const Config& narrowed) {
+    return info.sound_with.includes(features) && info.needs(narrowed) &&
+           (info.builds_on == nullptr || wanted.*info.builds_on);
+  };
+  // `epoch-order` needs failing expansions in some releases, and they are of no use without it.
+  Config narrowed = config;
+  if (wanted.failing_expansions && is_sound(FailingExpansionsInfo(), config)) {
+    LetExpansionsFail(narrowed);
+  }
+  for (const ReductionInfo& info : ReductionTable()) {
+    if (!is_sound(info, narrowed)) wanted.*info.field = false;
+  }
+  if (!wanted.epoch_order) wanted.failing_expansions = false;
   return wanted;
 }
 

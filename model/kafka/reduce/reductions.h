@@ -24,6 +24,13 @@ struct Reductions {
   bool prompt_answers = false;
   bool read_versions = false;
   bool unchanged_answers = false;
+  bool prompt_metadata = false;
+  bool prompt_restarts = false;
+  bool highest_hws = false;
+  bool no_flushes = false;
+  bool settled_states = false;
+  bool idle_versions = false;
+  bool failing_expansions = false;
 };
 
 struct ReductionInfo {
@@ -37,6 +44,9 @@ struct ReductionInfo {
   Features sound_with;
   // What else its argument rests on, such as a rule being on.
   bool (*needs)(const Config&) = [](const Config&) { return true; };
+  // Its states are not those of a run, so it can prove a property but give no trace.
+  bool only_for_proofs = false;
+  bool Reductions::*builds_on = nullptr;  // An earlier row, without which it is off.
 };
 
 std::span<const ReductionInfo> ReductionTable();
@@ -44,6 +54,9 @@ std::span<const ReductionInfo> ReductionTable();
 Reductions AllReductions();
 // Those that no option switches off. Random runs and replays use just these.
 Reductions ReductionsWithoutSwitch();
+
+// Those of `wanted` whose paths are runs of the protocol.
+Reductions ForTraces(Reductions wanted);
 
 // Those of `wanted` that have been argued for a check with this configuration and these features.
 Reductions SoundReductions(const Config& config, const Features& features, Reductions wanted);

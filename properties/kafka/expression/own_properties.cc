@@ -31,7 +31,7 @@ kafka::PropertySpec SpecOf(const PropertyInfo& info, Expression compiled) {
       [expression](const kafka::Config& config, const kafka::KafkaRun& run, Trace& trace) {
         trace.conclusion = Explain(*expression, config, run.states.back());
       });
-  spec.observed = expression->needs.observed;
+  spec.observed = spec.observed | expression->needs.observed;
   spec.clients = expression->needs.clients;
   return spec;
 }

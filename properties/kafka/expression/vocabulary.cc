@@ -23,6 +23,7 @@ constexpr Needs kRecordEpochs = {.observed = {.epoch_numbers = true,
 // A reordered run ends with the same logs, HWs, acting leader and ISR, but the rest of the
 // controller's state and the faults may differ. `record_order` keeps steps in their order.
 constexpr Needs kStepOrder = {.observed = {.record_order = true}};
+constexpr Needs kFaultCount = {.observed = {.record_order = true, .fault_count = true}};
 // Without retries, "no message is there twice" would hold for the wrong reason.
 constexpr Needs kRetries = {.observed = {.record_order = true},
                             .clients = {.retrying_producer = true}};
@@ -88,7 +89,7 @@ std::vector<Word> AllWords() {
     {kTop, "sent", kInteger, [](R r) -> Value { return r.state.sent; }},
     {kTop, "messages", kMessages, [](R r) -> Value { return Ids::UpTo(r.state.sent).bits; },
      kRetries},
-    {kTop, "faults", kInteger, [](R r) -> Value { return r.state.faults; }, kStepOrder},
+    {kTop, "faults", kInteger, [](R r) -> Value { return r.state.faults; }, kFaultCount},
 
     {kTop, "replicas", kInteger, [](R r) -> Value { return r.config.replicas; }},
     {kTop, "min_isr", kInteger, [](R r) -> Value { return r.config.min_isr; }},

@@ -10,7 +10,9 @@ namespace {
 TEST(Features, AMadeUpOneTurnsEveryReductionOff) {
   const Config config = ConfigOf("--kafka-version 4.1 --min-isr 2 --faults 2");
   const Features real = FeaturesOfCheck(config, {});
-  EXPECT_TRUE(SoundReductions(config, real, AllReductions()) == AllReductions());
+  Reductions all = AllReductions();
+  all.failing_expansions = false;  // It is for older releases.
+  EXPECT_TRUE(SoundReductions(config, real, AllReductions()) == all);
   EXPECT_TRUE(SoundReductions(config, real | Features{"made-up"}, AllReductions()) == Reductions{});
 }
 
@@ -40,7 +42,7 @@ TEST(Features, EveryRuleFaultAndSettingThatIsInUseIsOne) {
 }
 
 TEST(Features, TheListOfRelease1IsClosed) {
-  EXPECT_EQ(Release1Features().names.size(), 76);
+  EXPECT_EQ(Release1Features().names.size(), 80);
   for (const FaultInfo& info : kFaults) {
     EXPECT_EQ(info.in_any_faults, Release1Features().names.contains(info.option)) << info.option;
   }

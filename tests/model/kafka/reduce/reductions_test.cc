@@ -110,7 +110,7 @@ TEST(KafkaModel, EngineAgreesWithTheReference) {
     const std::string options = RandomSettings(seed, 2 + seed % 2, 1, 2 - seed % 2);
     SCOPED_TRACE(options);
     Config config = ConfigOf(options);
-    Reductions wanted = AllReductions();
+    Reductions wanted = ForTraces(AllReductions());
     wanted.symmetry = seed % 3 != 0;
     std::vector<KafkaProperty> properties;
     for (const PropertySpec& spec : DurabilityProperties()) properties.push_back(spec.make(config));
@@ -134,7 +134,7 @@ TEST(Reductions, AStateAndItsReducedFormHaveTheSameSuccessors) {
   for (int seed = 0; seed < SeedCount(300); ++seed) {
     const std::string options = RandomSettings(seed, 2 + seed % 3, 1 + seed % 4, 1 + seed % 5);
     Config config = ConfigOf(options);
-    const KafkaModel model(config, AllReductions(), {.states_on_the_way = seed % 7 < 2});
+    const KafkaModel model(config, ForTraces(AllReductions()), {.states_on_the_way = seed % 7 < 2});
     for (unsigned index = 0; index < 10; ++index) {
       for (const State& state : RandomRunOf(model, {1, index, 60}).states) {
         State reduced = state;

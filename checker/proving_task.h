@@ -1,0 +1,48 @@
+// A task that proves with one model, and makes its traces with another.
+
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+
+#include "checker/task.h"
+
+namespace replicheck {
+
+class ProvingTask final : public Task {
+ public:
+  // Gives the task for a budget of faults. All must have the same properties and actions.
+  using Maker = std::function<std::unique_ptr<Task>(int fault_budget)>;
+
+  // `prover` may give null where it would save nothing, but not for kUnlimitedFaults.
+  ProvingTask(Maker tracer, Maker prover, int max_faults, bool unlimited);
+
+  const std::vector<PropertyInfo>& properties() const override;
+  std::vector<std::string> action_names() const override;
+  int max_faults() const override { return max_faults_; }
+  bool unlimited() const override { return unlimited_; }
+  std::unique_ptr<StateSpace> Space(int fault_budget) const override;
+  std::unique_ptr<StateSpace> ProofSpace(int fault_budget) const override;
+  absl::StatusOr<Trace> Explain(int property, const Path& path) const override;
+  std::optional<std::string> Refute(const Trace& trace) const override;
+  RandomRun Simulate(const RunSeed& seed) const override;
+  Trace ExplainRandomRun(const RunSeed& seed, std::optional<int> property) const override;
+
+ private:
+  // A space refers to its task, so each task is kept once it has been made.
+  struct Tasks {
+    const Task* Within(int fault_budget);
+
+    Maker make;
+    std::map<int, std::unique_ptr<Task>> made;
+  };
+
+  mutable Tasks tracers_;
+  mutable Tasks provers_;
+  const Task& widest_tracer_;
+  int max_faults_;
+  bool unlimited_;
+};
+
+}  // namespace replicheck

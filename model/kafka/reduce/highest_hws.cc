@@ -1,0 +1,41 @@
+#include "model/kafka/reduce/highest_hws.h"
+
+
+namespace replicheck::kafka {
+namespace {
+
+bool FollowersNeedNoHw(const Config& config) {
+  const Rules& rules = config.rules;
+  return rules.epoch_on_election && rules.expand_needs_epoch_start && !rules.cut_to_current_hw;
+}
+
+}  // namespace
+
+ReductionInfo HighestHwsInfo() {
+  return {.name = "highest-hws",
+          .field = &Reductions::highest_hws,
+          .switched_by = ReductionInfo::Switch::kReductionOption,
+          .sound_with = LossFeatures(),
+          .needs = FollowersNeedNoHw,
+          .only_for_proofs = true,
+          .builds_on = &Reductions::epoch_order};
+}
+
+void RaiseHws(const Config& config, State& state) {
+  for (int i = 0; i < config.replicas; ++i) {
+    Broker& broker = state.brokers.values[i];
+    if (broker.waiting.empty()) {
+      while (state.committed.contains(broker.log[broker.hw])) ++broker.hw;
+    }
+    broker.saved_hw = broker.running() ? 0 : broker.hw;
+  }
+}
+
+bool MayCutToOwnHw(const Config& config, const State& state) {
+  for (const BrokerId id : config.brokers()) {
+    if (state.broker(id).cache.empty() && state.broker(id).log.leo() > 0) return true;
+  }
+  return false;
+}
+
+}  // namespace replicheck::kafka

@@ -1,0 +1,25 @@
+// `highest-hws` raises each HW over all committed records at the start of its log, and has a restart
+// load that HW.
+//
+// From Kafka 2.1 a follower never cuts its log to its own HW, as long as it has an epoch to ask
+// about. So its HW matters only once it leads. Then it commits the records below, which are
+// committed already, and keeps followers below it out of the ISR, which the start of the leader's
+// epoch does too. A broker with waiting writes is left alone, as its HW would answer them.
+//
+// So every run has a twin with the same logs and no less committed. The twin can break
+// `replica-consistency` where the run does not, but only if two committed records share an offset.
+
+#pragma once
+
+#include "model/kafka/protocol/state.h"
+#include "model/kafka/reduce/reductions.h"
+
+namespace replicheck::kafka {
+
+ReductionInfo HighestHwsInfo();
+
+void RaiseHws(const Config& config, State& state);
+// Whether a log has records but no epoch, so that the argument fails. Only stale answers can do that.
+bool MayCutToOwnHw(const Config& config, const State& state);
+
+}  // namespace replicheck::kafka

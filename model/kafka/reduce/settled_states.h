@@ -1,0 +1,21 @@
+// `settled-states` leaves out the states from which nothing can be lost any more.
+//
+// If the leader stays for the rest of the run, its log only grows. With `epoch-order` no other
+// broker commits or acknowledges anything. So if it holds all that has been promised so far, it
+// always will. If besides every log is a prefix of its own and no answer is held up, followers only
+// copy it or cut their logs, and no two logs will differ.
+
+#pragma once
+
+#include "model/kafka/protocol/config.h"
+#include "model/kafka/protocol/steps.h"
+#include "model/kafka/reduce/observed.h"
+#include "model/kafka/reduce/reductions.h"
+
+namespace replicheck::kafka {
+
+ReductionInfo SettledStatesInfo();
+
+void DropSettledStates(const Config& config, const Observed& observed, KafkaSteps& steps);
+
+}  // namespace replicheck::kafka
