@@ -110,6 +110,9 @@ concept Model = requires(const M& model, const typename M::State& state,
   static_cast<int>(action.kind);
 };
 
+// The budget of a space in which faults never cease.
+inline constexpr int kUnlimitedFaults = 200;
+
 template <Model M>
 int FaultsOf(const M& model, const typename M::State& state) {
   if constexpr (requires { model.Faults(state); }) return model.Faults(state);

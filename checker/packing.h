@@ -139,7 +139,8 @@ class Packing {
   void PackWith(const State& state, std::uint64_t* key) const {
     std::uint64_t pending = 0;
     for (const Piece& piece : pieces_) {
-      const std::uint64_t bits = packing::Gather<kFast>(WordOf(state, piece.index), piece.mask, piece.squeeze);
+      const std::uint64_t bits =
+          packing::Gather<kFast>(WordOf(state, piece.index), piece.mask, piece.squeeze);
       pending |= bits << piece.shift;
       if (piece.fills_key_word) {
         *key++ = pending;

@@ -5,6 +5,7 @@
 namespace replicheck {
 
 const Task* ProvingTask::Tasks::Within(int fault_budget) {
+  const std::scoped_lock lock(mutex);
   const auto [entry, added] = made.try_emplace(fault_budget);
   if (added) entry->second = make(fault_budget);
   return entry->second.get();

@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <mutex>
 
 #include "checker/task.h"
 
@@ -35,6 +36,7 @@ class ProvingTask final : public Task {
     const Task* Within(int fault_budget);
 
     Maker make;
+    std::mutex mutex;
     std::map<int, std::unique_ptr<Task>> made;
   };
 

@@ -114,13 +114,16 @@ class BudgetedSearch {
                                .states = search.store().size(),
                                .depth = search.depth(),
                                .fired = cursor.fired},
-                    .frontier_hits = cursor.hits, .stage = stage_, .spaces_begun = spaces_begun_},
+                    .frontier_hits = cursor.hits,
+                    .stage = stage_,
+                    .spaces_begun = spaces_begun_},
                    search.key_bytes(), search.store(), cursor.expanded_to);
   }
 
   void Count(const LevelSearch& search) {
     result_.states = SumOverRanks(options_.ranks, search.store().size());
     result_.depth = search.depth();
+    result_.counts_from_proof = stage_ != Stage::kTracing;
     result_.fired = SumOverRanks(options_.ranks, search.fired());
     if (options_.ranks == nullptr) return;
     result_.states_on_rank = FromEachRank(options_.ranks, search.store().size());

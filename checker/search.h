@@ -63,6 +63,7 @@ struct SearchResult {
   std::vector<std::uint64_t> states_on_rank;  // These two are for a search on several ranks.
   std::uint64_t bytes_exchanged = 0;
   bool explored_everything = false;
+  bool counts_from_proof = false;
   StopReason stopped = StopReason::kNone;
 };
 

@@ -74,9 +74,6 @@ struct RunSeed {
   int max_steps = 0;
 };
 
-// The budget of a space in which faults never cease.
-inline constexpr int kUnlimitedFaults = 200;
-
 class Task {
  public:
   virtual ~Task() = default;

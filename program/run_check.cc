@@ -57,6 +57,7 @@ class ResultBuilder {
     std::ranges::transform(search.states_on_rank, shares, shares.begin(), std::plus{});
     result_.depth = std::max(result_.depth, search.depth);
     result_.explored_everything &= search.explored_everything;
+    result_.counts_from_proof |= search.counts_from_proof;
     if (result_.stopped_by.empty()) result_.stopped_by = StopText(search.stopped);
     const std::vector<std::string> names = task.action_names();
     result_.actions.resize(names.size());

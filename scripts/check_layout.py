@@ -34,7 +34,12 @@ MAY_INCLUDE: dict[str, tuple[str, ...]] = {
     "confirm/": ("text/", "checker/trace.h", *PROTOCOL, "model/kafka/saved_run.h"),
     "conform/": (*BASE, *KAFKA, "confirm/", "report/"),
     # The scheduler must not be able to ask the model what comes next.
-    "conform/live/": ("text/", "confirm/", "conform/observations.h", "model/kafka/protocol/config.h"),
+    "conform/live/": (
+        "text/",
+        "confirm/",
+        "conform/observations.h",
+        "model/kafka/protocol/config.h",
+    ),
     "cli/": ("",),
     "tests/": ("",),
     "examples/": ("program/own_model.h", "checker/"),

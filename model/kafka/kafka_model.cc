@@ -24,8 +24,8 @@ KafkaModel::KafkaModel(const Config& config, const Reductions& wanted, const Obs
                SoundReductions(config, FeaturesOfCheck(config, observed), wanted)),
       milestones_(std::move(milestones)) {}
 
-// Unused fields hold the first epoch, so renumbering never removes it. A run without end that starts
-// one later then merges with itself sooner.
+// Unused fields hold the first epoch, so renumbering never removes it. A run without end that
+// starts one later then merges with itself sooner.
 std::vector<State> KafkaModel::FirstStates() const {
   const bool starts_later = config_.unlimited() && reductions().epoch_ranks;
   return {FirstState(config_, starts_later ? Later(kFirstEpoch) : kFirstEpoch)};

@@ -158,8 +158,7 @@ std::string FaultCountText(int count) {
 
 SettingRow FaultRow(const FaultInfo& info) {
   const auto read = [info](const Options& options, Config& config) -> absl::Status {
-    ASSIGN_OR_RETURN(config.fault_limits[info.fault],
-                     ReadFaultCount(options, info.option, 0));
+    ASSIGN_OR_RETURN(config.fault_limits[info.fault], ReadFaultCount(options, info.option, 0));
     return absl::OkStatus();
   };
   const auto write = [info](const Config& config, const Options& given) {
@@ -180,7 +179,8 @@ absl::Status ReadTotalFaults(const Options& options, Config& config) {
   for (const FaultInfo& info : kFaults) {
     if (!options.Has(info.option)) config.fault_limits[info.fault] = AnyFaults(total)[info.fault];
   }
-  const bool one_is_unlimited = std::ranges::count(config.fault_limits.values, kUnlimitedFaults) > 0;
+  const bool one_is_unlimited =
+      std::ranges::count(config.fault_limits.values, kUnlimitedFaults) > 0;
   const int sum = one_is_unlimited ? kUnlimitedFaults : config.fault_limits.Sum();
   config.max_faults = names_a_kind && !options.Has("faults") ? sum : std::min(total, sum);
   if (config.max_faults > kMaxFaults && !one_is_unlimited) {
@@ -277,14 +277,24 @@ std::vector<SettingRow> FaultRows() {
   std::vector<SettingRow> rows;
   rows.reserve(kFaults.size() + 3);
   for (const FaultInfo& info : kFaults) rows.push_back(FaultRow(info));
-  rows.push_back({{"faults", "N", "Faults of all kinds together (2 if no fault option is given). This and each kind can be 'unlimited'",
+  rows.push_back({{"faults", "N",
+                   "Faults of all kinds together (2 if no fault option is given). This and each "
+                   "kind can be 'unlimited'",
                    kBoundsGroup},
                   ReadTotalFaults,
                   WriteTotalFaults});
-  rows.push_back(NumberRow({"at-once", "N", "A fault may leave at most N brokers stopped, fenced or outside the ISR", kBoundsGroup},
-      &Config::at_once, 0, kMaxBrokers, [](const Config& config) { return config.at_once < config.replicas; }));
-  rows.push_back(NumberRow({"metadata-lag", "N", "Versions that a broker may fall behind, where unlimited faults need that bound (default: 3)", kBoundsGroup},
-      &Config::metadata_lag, 2, kMaxBacklog - 1, [](const Config& config) { return config.unlimited() && config.metadata_lag != kUsualMetadataLag; }));
+  rows.push_back(NumberRow(
+      {"at-once", "N", "A fault may leave at most N brokers stopped, fenced or outside the ISR",
+       kBoundsGroup},
+      &Config::at_once, 0, kMaxBrokers,
+      [](const Config& config) { return config.at_once != kMaxBrokers; }));
+  rows.push_back(NumberRow({"metadata-lag", "N",
+                            "Versions that a broker may fall behind, where unlimited faults need "
+                            "that bound (default: 3)",
+                            kBoundsGroup},
+                           &Config::metadata_lag, 2, kMaxBacklog - 1, [](const Config& config) {
+                             return config.metadata_lag != kUsualMetadataLag;
+                           }));
   return rows;
 }
 

@@ -29,10 +29,14 @@ bool FitsTask(const SavedTask& saved, const Task& task) {
   const auto fits = [&](Stage stage, int budget, const std::vector<Key>& keys) {
     if (budget < 0 || budget > task.max_faults()) return false;
     const std::unique_ptr<StateSpace> space = SpaceOf(task, stage, budget);
-    return space != nullptr && std::ranges::all_of(keys, [&](const Key& key) { return std::ssize(key) == space->key_words(); });
+    return space != nullptr && std::ranges::all_of(keys, [&](const Key& key) {
+             return std::ssize(key) == space->key_words();
+           });
   };
   for (const Finding& finding : position.result.findings) {
-    if (finding.path && !fits(Stage::kTracing, finding.path->fault_budget, finding.path->keys)) { return false; }
+    if (finding.path && !fits(Stage::kTracing, finding.path->fault_budget, finding.path->keys)) {
+      return false;
+    }
   }
   for (const auto& [property, key] : position.frontier_hits) {
     if (property < 0 || property >= std::ssize(task.properties())) return false;
@@ -44,7 +48,8 @@ bool FitsTask(const SavedTask& saved, const Task& task) {
   }
   return position.finished ||
          (fits(position.stage, position.fault_budget, {}) &&
-          saved.levels.key_bytes == SpaceOf(task, position.stage, position.fault_budget)->key_bytes() &&
+          saved.levels.key_bytes ==
+              SpaceOf(task, position.stage, position.fault_budget)->key_bytes() &&
           saved.frontier.key_bytes == saved.levels.key_bytes &&
           saved.frontier.sections.size() == SavedTask::kFrontierSections);
 }

@@ -40,7 +40,8 @@ class FieldWriter {
 
 class FieldReader {
  public:
-  FieldReader(const std::string& text, int format) : lines_(absl::StrSplit(text, '\n', absl::SkipEmpty())), format_(format) {}
+  FieldReader(const std::string& text, int format)
+      : lines_(absl::StrSplit(text, '\n', absl::SkipEmpty())), format_(format) {}
 
   void Text(const char* name, std::string& value) {
     absl::string_view line = next_ < lines_.size() ? lines_[next_++] : "";
@@ -125,6 +126,7 @@ void PositionFields(Io& io, SearchPosition& position) {
   int stage = static_cast<int>(position.stage);
   io.Number("stage", stage);
   position.stage = static_cast<Stage>(stage);
+  io.Number("counts-from-proof", result.counts_from_proof);
   io.Number("spaces-begun", position.spaces_begun);
   for (Finding& finding : result.findings) {
     ListFields(io, "suspicions", finding.suspected_within,
@@ -189,7 +191,8 @@ absl::StatusOr<Manifest> ParseManifest(const std::string& text, const std::strin
   }
   if (format > kManifestFormat) {
     return BadInput(Printable(path), ": the checkpoint has format ", format,
-                    ", which needs a newer replicheck; this one reads formats up to ", kManifestFormat);
+                    ", which needs a newer replicheck; this one reads formats up to ",
+                    kManifestFormat);
   }
   const std::size_t last_line = std::min(text.size(), ChecksumLine("").size());
   const std::string fields = text.substr(0, text.size() - last_line);

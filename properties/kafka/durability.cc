@@ -145,17 +145,17 @@ std::vector<PropertySpec> DurabilityProperties() {
       "read by a consumer", [](const State& state) { return state.consumer.read; });
   consumed.clients.reader = true;
   PropertySpec complete = MakeSpec(
-          {"isr-completeness",
-           "Every running member of the controller's ISR holds every committed record"},
-          [](const Config&, const State& state) { return IncompleteMember(state) == kNobody; },
-          ConcludeIncompleteIsr);
+      {"isr-completeness",
+       "Every running member of the controller's ISR holds every committed record"},
+      [](const Config&, const State& state) { return IncompleteMember(state) == kNobody; },
+      ConcludeIncompleteIsr);
   complete.observed = {.isr_logs = true};
   return {
       KeepsRecords(
           "committed-durability",
           "Every record that any leader's HW has ever covered is in the acting leader's log",
           "committed (below a leader's HW)", [](const State& state) { return state.committed; }),
-AckedDurability(), consumed, complete};
+      AckedDurability(), consumed, complete};
 }
 
 PropertyInfo LostOffsetsInfo() {

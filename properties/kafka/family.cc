@@ -92,7 +92,8 @@ absl::StatusOr<Plan> PlanOfOptions(const Options& options, Purpose purpose) {
   ASSIGN_OR_RETURN(check.asked, ReadProperties(options, check.config));
   for (const PropertySpec& spec : check.asked) {
     if (!check.config.unlimited() || !spec.observed.fault_count) continue;
-    return BadInput(Printable(spec.info.name), " reads `faults`, but unlimited faults are not counted");
+    return BadInput(Printable(spec.info.name),
+                    " reads `faults`, but unlimited faults are not counted");
   }
   return PlanOfCheck(check);
 }

@@ -65,6 +65,8 @@ std::unique_ptr<Task> TracerFor(const Group& group, const KafkaModel& model,
 }
 
 std::unique_ptr<Task> ProverFor(const Group& group, const Reductions& wanted, int faults) {
+  // A search with one fault is small, and its report then counts every kind of step.
+  if (group.config.max_faults <= 1) return nullptr;
   const KafkaModel model(WithinFaults(group.config, faults), wanted, group.observed,
                          group.milestones);
   const bool saves_nothing = model.reductions() == ForTraces(model.reductions());
@@ -80,7 +82,8 @@ std::unique_ptr<Task> TaskFor(const Group& group, const Reductions& wanted,
   const auto tracer = [=](int faults) {
     // Reductions do more near the end of a budget, so each budget of an endless check has its own.
     const Config bounded = config.unlimited() ? WithinFaults(config, faults) : config;
-    return TracerFor(group, KafkaModel(bounded, ForTraces(wanted), group.observed, group.milestones), on_run);
+    return TracerFor(
+        group, KafkaModel(bounded, ForTraces(wanted), group.observed, group.milestones), on_run);
   };
   const auto prover = [=](int faults) { return ProverFor(group, wanted, faults); };
   return std::make_unique<ProvingTask>(tracer, prover, std::min(config.max_faults, kMaxFaults),
@@ -105,7 +108,8 @@ std::string ReductionsNote(const Group& group, const Reductions& wanted, bool se
     used.emplace_back(reductions == Reductions{} ? "none" : "only those that have no switch");
   }
   return absl::StrCat("Shortcuts that keep the answer exact",
-                      several_groups ? " for " + Listed(NamesIn(group)) : "", ": ", Listed(used), ".",
+                      several_groups ? " for " + Listed(NamesIn(group)) : "", ": ", Listed(used),
+                      ".",
                       group.observed.fair_loops && wanted.symmetry
                           ? " Symmetry is off, as it is unsound for liveness."
                           : "");

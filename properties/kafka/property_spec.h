@@ -35,10 +35,10 @@ PropertySpec MakeSpec(const PropertyInfo& info, Test test, Conclude conclude) {
   spec.settings = {{info.kind == PropertyKind::kGoal ? "goal" : "property", info.name}};
   spec.make = [=](const Config& config) {
     const PropertyKind kind = info.kind;
-    KafkaProperty property(kind, info.name, info.meaning,
-                           [=](const State& state) {
+    KafkaProperty property(kind, info.name, info.meaning, [=](const State& state) {
       const bool faults_go_on = config.unlimited() && !FaultsHaveCeased(state);
-      return (kind == PropertyKind::kSettles && faults_go_on) || test(config, state); });
+      return (kind == PropertyKind::kSettles && faults_go_on) || test(config, state);
+    });
     property.conclude = [=](const KafkaRun& run, Trace& trace) { conclude(config, run, trace); };
     return property;
   };

@@ -55,6 +55,7 @@ Json ResultJson(const CheckResult& result) {
                {"seconds", std::round(result.seconds * 1000) / 1000},
                {"peak_memory_bytes", result.peak_memory_bytes},
                {"explored_everything", result.explored_everything},
+               {"counts_from_proof", result.counts_from_proof},
                {"stopped_by", result.stopped_by.empty() ? Json() : Json(result.stopped_by)},
                {"model", result.model},
                {"bounds", result.bounds},

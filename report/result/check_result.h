@@ -51,6 +51,8 @@ struct CheckResult {
   std::vector<std::string> notes;     // How the search was done.
   // A sentence to follow "FAIL", such as that only a race is to blame.
   std::string rest_of_verdict;
+  // A proof joins and leaves out steps, so a kind that it never took may still be possible.
+  bool counts_from_proof = false;
 
   // Violated if any property is; otherwise incomplete if any property is.
   Verdict verdict() const;

@@ -91,7 +91,12 @@ void PutSearch(const CheckResult& result, Page& page) {
     fired.push_back({count.action + " " + WithCommas(count.fired)});
   }
   if (!fired.empty()) page.Hang(Label("Fired"), fired);
-  if (!unused.empty()) page.Hang(Label("Never"), Words(absl::StrJoin(unused, ", "), Tone::kFaint));
+  if (result.counts_from_proof) {
+    page.Hang(Label("Note"),
+              Words("These counts are those of a proof, which joins and leaves out steps."));
+  } else if (!unused.empty()) {
+    page.Hang(Label("Never"), Words(absl::StrJoin(unused, ", "), Tone::kFaint));
+  }
 }
 
 Phrase VerdictPhrase(const PropertyResult& property) {

@@ -66,8 +66,14 @@ TEST_F(Checkpoints, StopsAcrossTasksBudgetsAndLivenessChangeNothing) {
 
 // One property is violated and the other holds, so the search goes through every stage.
 TEST_F(Checkpoints, StopsAcrossProofsAndTracesChangeNothing) {
-  ExpectSameAfterManyStops(PlanWith({{"replicas", "2"}, {"writes", "1"}, {"min-isr", "2"}, {"suspected-races", "off"},
-                                     {"faults", "unlimited"}, {"property", "acked-durability"}, {"property", "log-matching"}}), 150);
+  ExpectSameAfterManyStops(PlanWith({{"replicas", "2"},
+                                     {"writes", "1"},
+                                     {"min-isr", "2"},
+                                     {"suspected-races", "off"},
+                                     {"faults", "unlimited"},
+                                     {"property", "acked-durability"},
+                                     {"property", "log-matching"}}),
+                           150);
 }
 
 TEST_F(Checkpoints, RunningOutOfMemoryAgainAndAgainLosesNoState) {
@@ -126,8 +132,12 @@ TEST_F(Checkpoints, TheSampleOfFormatOneReadsInFull) {
 
 TEST_F(Checkpoints, TheSampleOfFormatTwoResumesInItsProof) {
   std::filesystem::copy(SourcePath("tests/program/samples/checkpoint-2"), scratch_.Path("saved"));
-  const Plan plan = PlanWith({{"replicas", "2"}, {"writes", "1"}, {"min-isr", "2"}, {"suspected-races", "off"},
-                              {"faults", "unlimited"}, {"at-once", "1"}});
+  const Plan plan = PlanWith({{"replicas", "2"},
+                              {"writes", "1"},
+                              {"min-isr", "2"},
+                              {"suspected-races", "off"},
+                              {"faults", "unlimited"},
+                              {"at-once", "1"}});
   EXPECT_EQ(Open(plan).value()->ArchiveOf(0)->position()->stage, Stage::kProvingUnlimited);
   EXPECT_EQ(CountsAndTraces(Check(plan)), CountsAndTraces(RunCheck(plan, {}).value()));
   EXPECT_EQ(warnings_, "");
@@ -136,7 +146,8 @@ TEST_F(Checkpoints, TheSampleOfFormatTwoResumesInItsProof) {
 TEST(Manifests, KeepAnyTextAndEveryField) {
   SearchPosition position{.fault_budget = 2, .frontier_hits = {{63, {~std::uint64_t{0}, 0}}}};
   const Fairness fair{Fairness::kStrong, 200};
-  position.result.findings = {{true, Path{1, {{256}, {512}}, 0, {fair}}, 0}, {.suspected_within = 3}};
+  position.result.findings = {{true, Path{1, {{256}, {512}}, 0, {fair}}, 0},
+                              {.suspected_within = 3}};
   position.stage = Stage::kProving;
   const Manifest written{.identity = {{"invariant", "a: \"b\"\n\xff\\ "}, {"full", ""}},
                          .tasks = {std::nullopt, SavedTask{position}}};

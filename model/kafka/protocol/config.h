@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "checker/task.h"
+#include "checker/model.h"
 #include "model/kafka/protocol/faults.h"
 #include "model/kafka/protocol/rules.h"
 #include "model/kafka/protocol/versions.h"
@@ -116,7 +116,7 @@ struct Config {
   std::int64_t first_offset = 0;
   int max_faults = 0;
   PerFault<int> fault_limits;  // Each at most `max_faults`.
-  int at_once = kMaxBrokers;  // A fault must leave no more brokers unhealthy than this.
+  int at_once = kMaxBrokers;   // A fault must leave no more brokers unhealthy than this.
   // The bound on a broker's unread versions, for unlimited faults where no reduction ends them.
   int metadata_lag = kUsualMetadataLag;
 

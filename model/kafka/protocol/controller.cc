@@ -111,7 +111,8 @@ void Unfence(const Config& config, State& state, BrokerId id) {
   if (config.fine_timing) state.unnoticed_returns.insert(id);
   // A leader reads the metadata in order, so it first has to read the versions made before this.
   const BrokerId leader = state.controller.leader;
-  if (leader == kNobody || state.broker(leader).unread_versions == 0) state.never_unfenced.erase(id);
+  if (leader == kNobody || state.broker(leader).unread_versions == 0)
+    state.never_unfenced.erase(id);
   state.overlooked.erase(id);
   // From now on a leader can tell that a fetch on its way is from the broker's earlier process.
   Broker& broker = state.broker(id);

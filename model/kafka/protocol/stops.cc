@@ -82,7 +82,8 @@ void AddCleanShutdown(const Config& config, const State& state, BrokerId id, Kaf
   State& next = steps.Add({.kind = Kind::kCleanShutdown, .broker = id});
   CountFaults(config, next, Fault::kCleanRestart);
   Broker& broker = next.broker(id);
-  // A fetch that is served after the shutdown, but in its own epoch, might as well have come before.
+  // A fetch that is served after the shutdown, but in its own epoch, might as well have come
+  // before.
   if (!config.fine_timing && !config.rules.late_fetch_after_shutdown) {
     ForgetRole(broker, Role::kNone);
   }
@@ -139,7 +140,8 @@ void AddStopsAndRestarts(const Config& config, const State& state, KafkaSteps& s
         AddRestarts(config, state, id, Kind::kFailover, steps);
       }
     } else if (AnyFaultAllowedNow(config, state)) {
-      if ((unhealthy | BrokerSet::Of(id)).size() <= config.at_once) AddCrashes(config, state, id, steps);
+      if ((unhealthy | BrokerSet::Of(id)).size() <= config.at_once)
+        AddCrashes(config, state, id, steps);
       AddCleanShutdown(config, state, id, steps);
     }
   }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-
 #include "model/kafka/protocol/fault_budget.h"
 
 namespace replicheck::kafka {
@@ -26,8 +25,8 @@ Limits EndlessLimits(const Config& config, const Reductions& reductions) {
   const bool lags = NeedsLagBound(config, reductions);
   most.old_versions = lags ? config.metadata_lag : 2 * config.replicas + 2;
   most.epochs_ago = reductions.epoch_order ? 0 : most.old_versions + 1;
-  // Each record has an epoch, and each broker may end its cache with one that has no records. Out of
-  // order, a broker also has its own epoch, the next, and a late message with two more.
+  // Each record has an epoch, and each broker may end its cache with one that has no records. Out
+  // of order, a broker also has its own epoch, the next, and a late message with two more.
   const int per_broker = reductions.epoch_order ? 1 : 6;
   const int ranked = most.records + per_broker * config.replicas + most.epochs_ago + 6;
   most.epoch = reductions.epoch_ranks ? std::min(ranked, kMostRankedEpochs) : kMostEndlessEpochs;

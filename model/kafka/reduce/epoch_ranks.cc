@@ -68,8 +68,11 @@ ReductionInfo EpochRanksInfo() {
   return {.name = "epoch-ranks",
           .field = &Reductions::epoch_ranks,
           .switched_by = ReductionInfo::Switch::kReductionOption,
-          .sound_with = (Release1Features() | Revision2Features() | FaultLimitFeatures()) - Features{"epoch numbers"},
-          .needs = [](const Config& config) { return config.unlimited() || config.max_faults <= kMostRankedFaults; }};
+          .sound_with = (Release1Features() | Revision2Features() | FaultLimitFeatures()) -
+                        Features{"epoch numbers"},
+          .needs = [](const Config& config) {
+            return config.unlimited() || config.max_faults <= kMostRankedFaults;
+          }};
 }
 
 void RenumberEpochs(const Config& config, State& state) {

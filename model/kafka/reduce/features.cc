@@ -37,7 +37,8 @@ Features FeaturesOf(const Config& config, const Observed& observed) {
   add_if(reader, "reader");
   add_if(offset_watcher, "offset watcher");
   add_if(application, "application");
-  const auto [numbers, epochs, offsets, order, views, hws, on_the_way, loops, count, more, members, pairs] = observed;
+  const auto [numbers, epochs, offsets, order, views, hws, on_the_way, loops, count, more, members,
+              pairs] = observed;
   add_if(numbers, "epoch numbers");
   add_if(epochs, "record epochs");
   add_if(offsets, "record offsets");
@@ -79,7 +80,8 @@ const Features& Release1Features() {
       "retrying producer", "reader", "offset watcher", "application",
       // What properties observe.
       "epoch numbers", "record epochs", "record offsets", "record order", "broker views",
-      "follower HWs", "states on the way", "fair loops", "fault count", "more than losses", "ISR logs", "log pairs"};
+      "follower HWs", "states on the way", "fair loops", "fault count", "more than losses",
+      "ISR logs", "log pairs"};
   return features;
 }
 

@@ -36,8 +36,8 @@ const Features& Revision2Features();
 // These only say when a fault may happen. An argument covers them if it asks future.h what is still
 // to come, and moves no fault past a step that stops, starts or fences a broker or changes the ISR.
 const Features& FaultLimitFeatures();
-// All of the above, for the built-in properties about lost and differing records. Revision 1 is left
-// out, so that it goes on storing the states that it always has.
+// All of the above, for the built-in properties about lost and differing records. Revision 1 is
+// left out, so that it goes on storing the states that it always has.
 Features LossFeatures();
 
 }  // namespace replicheck::kafka

@@ -1,6 +1,5 @@
 #include "model/kafka/reduce/highest_hws.h"
 
-
 namespace replicheck::kafka {
 namespace {
 

@@ -1,5 +1,5 @@
-// `highest-hws` raises each HW over all committed records at the start of its log, and has a restart
-// load that HW.
+// `highest-hws` raises each HW over all committed records at the start of its log, and has a
+// restart load that HW.
 //
 // From Kafka 2.1 a follower never cuts its log to its own HW, as long as it has an epoch to ask
 // about. So its HW matters only once it leads. Then it commits the records below, which are
@@ -19,7 +19,8 @@ namespace replicheck::kafka {
 ReductionInfo HighestHwsInfo();
 
 void RaiseHws(const Config& config, State& state);
-// Whether a log has records but no epoch, so that the argument fails. Only stale answers can do that.
+// Whether a log has records but no epoch, so that the argument fails. Only stale answers can do
+// that.
 bool MayCutToOwnHw(const Config& config, const State& state);
 
 }  // namespace replicheck::kafka

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-
 namespace replicheck::kafka {
 
 ReductionInfo IdleVersionsInfo() {

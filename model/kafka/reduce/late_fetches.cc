@@ -6,6 +6,15 @@
 
 namespace replicheck::kafka {
 
+namespace {
+
+// Revision 1 overlooked this, and keeps the states that it always had.
+bool MayProposeAStoppedBroker(const Config& config) {
+  return config.repeats_known_isr() && config.revision > 1;
+}
+
+}  // namespace
+
 ReductionInfo LateFetchesInfo() {
   return {.name = "late-fetches",
           .field = &Reductions::late_fetches,
@@ -20,14 +29,17 @@ ReductionInfo LateFetchesInfo() {
 }
 
 void NarrowToHarmfulLateFetches(Config& config) {
-  if (!config.rules.late_fetch_while_fenced && !config.rules.unregistered_fetch)
-    config.late_requests = false;
+  config.late_requests =
+      config.late_requests && (config.rules.late_fetch_while_fenced ||
+                               config.rules.unregistered_fetch || MayProposeAStoppedBroker(config));
 }
 
 void DropHarmlessLateFetches(const Config& config, State& state) {
   for (const BrokerId id : config.brokers()) {
     Broker& broker = state.broker(id);
     if (!broker.has_late_fetch()) continue;
+    const bool stop_unnoticed = !broker.registered() && !state.controller.fenced.contains(id);
+    if (stop_unnoticed && MayProposeAStoppedBroker(config)) continue;
     const bool fenced_again =
         broker.late == Late::kOutdatedFetch && state.controller.fenced.contains(id);
     const bool unchecked = config.rules.unregistered_fetch && broker.late != Late::kOutdatedFetch;

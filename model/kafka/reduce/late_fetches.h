@@ -9,6 +9,10 @@
 // fetch without a broker epoch is never refused. So a fetch that claims more than its sender has is
 // then kept for as long as the leader would take it. One that claims no more than that can still be
 // dropped: the sender can say the same, or more, with a fresh fetch that passes the same checks.
+//
+// One fetch cannot move ahead of the stop: the leader may drop the stopped broker at no cost in
+// faults, and then propose it again. That is harmless unless the leader forgets the proposal, as in
+// race B. With that race every late fetch is kept until its sender is fenced or registers.
 
 #pragma once
 
@@ -19,7 +23,7 @@ namespace replicheck::kafka {
 
 ReductionInfo LateFetchesInfo();
 
-// Without races C and L no late fetch does harm, so the protocol need not make any.
+// Without races B, C and L no late fetch does harm, so the protocol need not make any.
 void NarrowToHarmfulLateFetches(Config& config);
 void DropHarmlessLateFetches(const Config& config, State& state);
 

@@ -17,7 +17,8 @@ bool IsCoveredByOtherFault(const Config& config, const State& state, const Actio
   }
   if (action.kind != Kind::kDiskWipe || config.rules.assignment_empties_elr) return false;
   const Broker& broker = state.broker(action.broker);
-  return broker.flushed == 0 && !broker.flushing && !config.has_own_limit(Fault::kPowerLoss) && !is_first;
+  return broker.flushed == 0 && !broker.flushing && !config.has_own_limit(Fault::kPowerLoss) &&
+         !is_first;
 }
 
 }  // namespace
@@ -26,7 +27,8 @@ ReductionInfo LesserFaultsInfo() {
   return {.name = "lesser-faults",
           .field = &Reductions::lesser_faults,
           .switched_by = ReductionInfo::Switch::kReductionOption,
-          .sound_with = (Release1Features() | Revision2Features() | FaultLimitFeatures()) - Features{"broker views"}};
+          .sound_with = (Release1Features() | Revision2Features() | FaultLimitFeatures()) -
+                        Features{"broker views"}};
 }
 
 void DropLesserFaults(const Config& config, const State& state, KafkaSteps& steps) {

@@ -1,6 +1,5 @@
 #include "model/kafka/reduce/no_flushes.h"
 
-
 namespace replicheck::kafka {
 namespace {
 

@@ -6,10 +6,12 @@ namespace replicheck::kafka {
 // the history sets. Every reduction keeps those intact, and must keep these too or stay off.
 struct Observed {
   Observed operator|(const Observed& other) const {
-    const auto [numbers, epochs, offsets, order, views, hws, milestones, loops, count, more, members, pairs] = other;
+    const auto [numbers, epochs, offsets, order, views, hws, milestones, loops, count, more,
+                members, pairs] = other;
     return {epoch_numbers || numbers,        record_epochs || epochs, record_offsets || offsets,
             record_order || order,           broker_views || views,   follower_hws || hws,
-            states_on_the_way || milestones, fair_loops || loops, fault_count || count, more_than_losses || more, isr_logs || members, log_pairs || pairs};
+            states_on_the_way || milestones, fair_loops || loops,     fault_count || count,
+            more_than_losses || more,        isr_logs || members,     log_pairs || pairs};
   }
 
   bool epoch_numbers = false;   // Epochs as numbers, not only in their order.

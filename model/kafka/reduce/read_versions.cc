@@ -8,7 +8,8 @@ ReductionInfo ReadVersionsInfo() {
   return {.name = "read-versions",
           .field = &Reductions::read_versions,
           .switched_by = ReductionInfo::Switch::kNone,
-          .sound_with = Release1Features() | Revision2Features() | FaultLimitFeatures() | Features{"fine-timing"}};
+          .sound_with = Release1Features() | Revision2Features() | FaultLimitFeatures() |
+                        Features{"fine-timing"}};
 }
 
 void ForgetReadVersions(const Config& config, State& state) {

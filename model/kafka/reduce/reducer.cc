@@ -1,28 +1,33 @@
 #include "model/kafka/reduce/reducer.h"
 
 #include "model/kafka/reduce/dead_fields.h"
+#include "model/kafka/reduce/endless_runs.h"
 #include "model/kafka/reduce/epoch_order.h"
 #include "model/kafka/reduce/epoch_ranks.h"
+#include "model/kafka/reduce/failing_expansions.h"
+#include "model/kafka/reduce/highest_hws.h"
+#include "model/kafka/reduce/idle_versions.h"
 #include "model/kafka/reduce/late_fetches.h"
 #include "model/kafka/reduce/lesser_faults.h"
 #include "model/kafka/reduce/newest_versions.h"
+#include "model/kafka/reduce/no_flushes.h"
 #include "model/kafka/reduce/prompt_answers.h"
-#include "model/kafka/reduce/read_versions.h"
-#include "model/kafka/reduce/symmetry.h"
-#include "model/kafka/reduce/endless_runs.h"
 #include "model/kafka/reduce/prompt_metadata.h"
 #include "model/kafka/reduce/prompt_restarts.h"
-#include "model/kafka/reduce/highest_hws.h"
-#include "model/kafka/reduce/no_flushes.h"
+#include "model/kafka/reduce/read_versions.h"
 #include "model/kafka/reduce/settled_states.h"
-#include "model/kafka/reduce/idle_versions.h"
-#include "model/kafka/reduce/failing_expansions.h"
+#include "model/kafka/reduce/symmetry.h"
 #include "model/kafka/reduce/unchanged_answers.h"
 
 namespace replicheck::kafka {
 
 Reducer::Reducer(const Config& config, const Observed& observed, const Reductions& reductions)
-    : config_(config), observed_(observed), reductions_(reductions), symmetry_(config.replicas), bounds_lag_(NeedsLagBound(config, reductions)), endless_limits_(EndlessLimits(config, reductions)) {
+    : config_(config),
+      observed_(observed),
+      reductions_(reductions),
+      symmetry_(config.replicas),
+      bounds_lag_(NeedsLagBound(config, reductions)),
+      endless_limits_(EndlessLimits(config, reductions)) {
   if (reductions.failing_expansions) LetExpansionsFail(config_);
   if (reductions.unchanged_answers) NarrowToUnchangedAnswers(config_);
   if (reductions.late_fetches) NarrowToHarmfulLateFetches(config_);

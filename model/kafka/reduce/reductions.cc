@@ -5,19 +5,19 @@
 #include "model/kafka/reduce/dead_fields.h"
 #include "model/kafka/reduce/epoch_order.h"
 #include "model/kafka/reduce/epoch_ranks.h"
+#include "model/kafka/reduce/failing_expansions.h"
+#include "model/kafka/reduce/highest_hws.h"
+#include "model/kafka/reduce/idle_versions.h"
 #include "model/kafka/reduce/late_fetches.h"
 #include "model/kafka/reduce/lesser_faults.h"
 #include "model/kafka/reduce/newest_versions.h"
+#include "model/kafka/reduce/no_flushes.h"
 #include "model/kafka/reduce/prompt_answers.h"
-#include "model/kafka/reduce/read_versions.h"
-#include "model/kafka/reduce/symmetry.h"
 #include "model/kafka/reduce/prompt_metadata.h"
 #include "model/kafka/reduce/prompt_restarts.h"
-#include "model/kafka/reduce/highest_hws.h"
-#include "model/kafka/reduce/no_flushes.h"
+#include "model/kafka/reduce/read_versions.h"
 #include "model/kafka/reduce/settled_states.h"
-#include "model/kafka/reduce/idle_versions.h"
-#include "model/kafka/reduce/failing_expansions.h"
+#include "model/kafka/reduce/symmetry.h"
 #include "model/kafka/reduce/unchanged_answers.h"
 
 namespace replicheck::kafka {
@@ -25,9 +25,11 @@ namespace replicheck::kafka {
 // Checkpoints list the reductions that are off in this order.
 std::span<const ReductionInfo> ReductionTable() {
   static const std::vector<ReductionInfo> table = {
-      SymmetryInfo(),     DeadFieldsInfo(),      EpochOrderInfo(),     EpochRanksInfo(),
-      LateFetchesInfo(),  LesserFaultsInfo(),    NewestVersionsInfo(), PromptAnswersInfo(),
-      ReadVersionsInfo(), UnchangedAnswersInfo(), PromptMetadataInfo(), PromptRestartsInfo(), HighestHwsInfo(), NoFlushesInfo(), SettledStatesInfo(), IdleVersionsInfo(), FailingExpansionsInfo()};
+      SymmetryInfo(),         DeadFieldsInfo(),       EpochOrderInfo(),     EpochRanksInfo(),
+      LateFetchesInfo(),      LesserFaultsInfo(),     NewestVersionsInfo(), PromptAnswersInfo(),
+      ReadVersionsInfo(),     UnchangedAnswersInfo(), PromptMetadataInfo(), PromptRestartsInfo(),
+      HighestHwsInfo(),       NoFlushesInfo(),        SettledStatesInfo(),  IdleVersionsInfo(),
+      FailingExpansionsInfo()};
   return table;
 }
 

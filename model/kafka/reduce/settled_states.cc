@@ -17,7 +17,8 @@ bool IsSettled(const Config& config, const Observed& observed, const State& stat
   if (!observed.log_pairs && !config.clients.reader) return true;
   for (const BrokerId id : config.brokers()) {
     const Broker& broker = state.broker(id);
-    if (log.Below(broker.log.leo()) != broker.log || broker.late == Late::kFetchAnswer) return false;
+    if (log.Below(broker.log.leo()) != broker.log || broker.late == Late::kFetchAnswer)
+      return false;
   }
   return true;
 }

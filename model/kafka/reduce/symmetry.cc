@@ -65,7 +65,8 @@ ReductionInfo SymmetryInfo() {
   return {.name = "symmetry",
           .field = &Reductions::symmetry,
           .switched_by = ReductionInfo::Switch::kOwnOption,
-          .sound_with = (Release1Features() | Revision2Features() | FaultLimitFeatures() | Features{"fine-timing"}) -
+          .sound_with = (Release1Features() | Revision2Features() | FaultLimitFeatures() |
+                         Features{"fine-timing"}) -
                         Features{"fair loops"}};
 }
 

@@ -8,7 +8,8 @@ ReductionInfo UnchangedAnswersInfo() {
   return {.name = "unchanged-answers",
           .field = &Reductions::unchanged_answers,
           .switched_by = ReductionInfo::Switch::kNone,
-          .sound_with = (Release1Features() | Revision2Features() | FaultLimitFeatures()) - Features{"broker views"}};
+          .sound_with = (Release1Features() | Revision2Features() | FaultLimitFeatures()) -
+                        Features{"broker views"}};
 }
 
 bool RewrittenAnswersCanHarm(const Config& config) {

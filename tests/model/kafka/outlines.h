@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <atomic>
 #include <map>
 #include <mutex>
 #include <numeric>
@@ -77,7 +78,8 @@ inline Outline WithoutNames(const Outline& outline, int records) {
   std::iota(name_of.begin(), name_of.end(), 0);
   const auto renamed_set = [&](std::uint16_t bits) {
     RecordSet set;
-    for (const RecordId record : RecordSet{bits}) set.insert(static_cast<RecordId>(name_of[record]));
+    for (const RecordId record : RecordSet{bits})
+      set.insert(static_cast<RecordId>(name_of[record]));
     return set.bits;
   };
   std::optional<Outline> least;
@@ -98,17 +100,19 @@ inline Outline WithoutNames(const Outline& outline, int records) {
 struct Reached {
   Outlines outlines;
   std::uint64_t states = 0;
+  bool complete = false;
 };
 
 inline Reached Reach(const KafkaModel& model) {
   Outlines named;
+  std::atomic<bool> at_capacity = false;
   std::mutex mutex;
   KafkaProperty note = Invariant<KafkaModel>("note", "", [](const State&) { return true; });
   note.hits = [&](std::span<const State> batch) {
     // Most states of a batch share their outline with the one before, and need no lock.
     std::pair<Outline, int> last{{}, -1};
     for (const State& state : batch) {
-      EXPECT_FALSE(model.AtCapacity(state));
+      if (model.AtCapacity(state)) at_capacity = true;
       const std::pair<Outline, int> found{OutlineOf(state), state.faults};
       if (found == std::exchange(last, found)) continue;
       const std::scoped_lock lock(mutex);
@@ -126,7 +130,7 @@ inline Reached Reach(const KafkaModel& model) {
     const LevelSearch::Level level = search.ExpandFrontier(1);
     if (!level.closed || level.overflowed) throw std::runtime_error("the search did not end");
   }
-  Reached reached{.states = search.store().size()};
+  Reached reached{.states = search.store().size(), .complete = !at_capacity};
   for (const auto& [outline, faults] : named) {
     KeepLeast(reached.outlines, WithoutNames(outline, records), faults);
   }
@@ -136,7 +140,8 @@ inline Reached Reach(const KafkaModel& model) {
 // Without what a proof may change: the leader's HW, and whether a broker outside the ISR runs.
 inline Outlines AsProofsSeeThem(const Outlines& outlines, int records) {
   Outlines seen;
-  for (auto [outline, faults] : std::vector<std::pair<Outline, int>>(outlines.begin(), outlines.end())) {
+  for (auto [outline, faults] :
+       std::vector<std::pair<Outline, int>>(outlines.begin(), outlines.end())) {
     for (Outline::Replica& replica : outline.replicas) {
       replica.leader_hw = 0;
       replica.running = replica.running && replica.in_isr;
@@ -155,15 +160,18 @@ inline Outlines Missing(Outlines wanted, const Outlines& found) {
 }
 
 // `expected` is from a search of the same cluster, with no more faults and no proof reductions.
-inline void ExpectProofCovers(const Config& config, const Reductions& reductions, Outlines expected) {
+inline void ExpectProofCovers(const Config& config, const Reductions& reductions,
+                              Outlines expected) {
   const KafkaModel proof(config, reductions);
   if (proof.reductions().settled_states) {
     std::erase_if(expected, [](const auto& entry) { return !entry.first.has_loss(); });
   }
   const int records = LimitsWithin(config, config.max_faults).records;
-  EXPECT_THAT(Missing(AsProofsSeeThem(expected, records),
-                      AsProofsSeeThem(Reach(proof).outlines, records)),
-              ::testing::IsEmpty());
+  const Reached proved = Reach(proof);
+  EXPECT_TRUE(proved.complete);
+  EXPECT_THAT(
+      Missing(AsProofsSeeThem(expected, records), AsProofsSeeThem(proved.outlines, records)),
+      ::testing::IsEmpty());
 }
 
 inline Reductions AllButSettledStates() {

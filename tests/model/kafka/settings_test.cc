@@ -33,7 +33,7 @@ TEST(Settings, EveryValueThatChangesTheConfigIsListed) {
   const Config usual = ConfigOf("");
   for (const OptionSpec& spec : ConfigOptions()) {
     int changes = 0;
-    for (const char* value : {"0", "1", "3", "on", "off", "3.9", "elr=off", "zookeeper"}) {
+    for (const char* value : {"0", "1", "2", "3", "on", "off", "3.9", "elr=off", "zookeeper"}) {
       const char* release = spec.name == "metadata" ? "--kafka-version 3.9 " : "";
       const auto config =
           ReadConfig(testing::OptionsOfWords(absl::StrCat(release, "--", spec.name, " ", value)));

@@ -16,6 +16,7 @@ void ExpectSameOutlines(const std::string& options) {
   std::cout << options << ": " << all.states << " states, " << kept.states << " kept" << std::endl;
   EXPECT_THAT(Missing(all.outlines, kept.outlines), ::testing::IsEmpty());
   EXPECT_THAT(Missing(kept.outlines, all.outlines), ::testing::IsEmpty());
+  EXPECT_TRUE(all.complete);
   EXPECT_LT(kept.states, all.states);
   ExpectProofCovers(config, AllReductions(), all.outlines);
   ExpectProofCovers(config, AllButSettledStates(), all.outlines);
@@ -24,7 +25,10 @@ void ExpectSameOutlines(const std::string& options) {
 TEST(Oracle, ReductionsKeepEveryOutlineWithThreeReplicasAndTwoFaults) {
   for (const char* cluster :
        {// With all races and every kind of fault, the search would not fit in 8 GiB.
-"4.4 --min-isr 2 --kills 0 --power-losses 0 --clean-restarts 0 --leader-moves 0 --disk-wipes 1", "4.4 --min-isr 2 --suspected-races off", "4.4 --acks 1 --unclean-election true --suspected-races off",
+        "4.4 --min-isr 2 --kills 0 --power-losses 0 --clean-restarts 0 --leader-moves 0 "
+        "--disk-wipes 1",
+        "4.4 --min-isr 2 --suspected-races off",
+        "4.4 --acks 1 --unclean-election true --suspected-races off",
         // Here a fetch's answer can be late. With every kind of fault it would have 31 M states.
         ("3.6 --min-isr 2 --first-offset 1 --power-losses 0 --disk-wipes 0 --clean-restarts 0 "
          "--isolations 0"),

@@ -19,7 +19,8 @@ std::string ModernSettings(unsigned seed, int replicas, int writes, int faults) 
 }
 
 std::string WithUnlimitedFaults(const std::string& options, int seed) {
-  return absl::StrCat(options, " --faults unlimited --log-holes 0 --at-once ", seed % 4 == 0 ? 2 : 1);
+  return absl::StrCat(options, " --faults unlimited --log-holes 0 --at-once ",
+                      seed % 4 == 0 ? 2 : 1);
 }
 
 TEST(Proofs, CoverEveryOutlineOfThePlainSearchOverLargeRandomSettings) {
@@ -31,8 +32,8 @@ TEST(Proofs, CoverEveryOutlineOfThePlainSearchOverLargeRandomSettings) {
   }
   for (int seed = 0; seed < SeedCount(21); ++seed) {
     const auto [replicas, writes, faults] = sizes[seed % sizes.size()];
-    const std::string options = ModernSettings(seed, replicas, writes, faults) +
-                                (seed % 5 == 0 ? " --at-once 1" : "");
+    const std::string options =
+        ModernSettings(seed, replicas, writes, faults) + (seed % 5 == 0 ? " --at-once 1" : "");
     SCOPED_TRACE(options);
     const Config config = ConfigOf(options);
     const Outlines plain = Reach(KafkaModel(config)).outlines;
@@ -48,7 +49,8 @@ TEST(UnlimitedFaults, CoverEveryOutlineOfABoundedSearchOverLargeRandomSettings) 
   for (int seed = 0; seed < SeedCount(12); ++seed) {
     const int replicas = SeedCount(0) > 0 && seed % 4 == 1 ? 3 : 2;
     const int writes = SeedCount(0) > 0 && seed % 4 == 2 ? 2 : 1;
-    const std::string options = WithUnlimitedFaults(ModernSettings(seed, replicas, writes, 1), seed);
+    const std::string options =
+        WithUnlimitedFaults(ModernSettings(seed, replicas, writes, 1), seed);
     SCOPED_TRACE(options);
     const Config config = ConfigOf(options);
     const KafkaModel bounded(WithinFaults(config, 6 - replicas), ForTraces(AllReductions()));

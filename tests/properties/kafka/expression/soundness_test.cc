@@ -74,8 +74,9 @@ std::map<std::uint64_t, int> Combinations(const std::string& settings, const Nee
                                           const std::vector<Expression>& probes, bool reduced) {
   kafka::Config config = kafka::ReadConfig(testing::OptionsOfWords(settings)).value();
   config.clients = needs.clients;
-  const kafka::KafkaModel model(config, reduced ? kafka::ForTraces(kafka::AllReductions()) : kafka::Reductions{},
-                                needs.observed);
+  const kafka::KafkaModel model(
+      config, reduced ? kafka::ForTraces(kafka::AllReductions()) : kafka::Reductions{},
+      needs.observed);
   std::map<std::uint64_t, int> least_faults;
   const auto note = [&](const kafka::State& state) {
     std::uint64_t hash = 0;
