@@ -136,6 +136,8 @@ class BudgetedSearch {
     const bool had_suspects = SuspectsWithin(SpaceBudget());
     const auto goes_on = [&] { return GoesOn() && SuspectsWithin(SpaceBudget()) == had_suspects; };
     while (search.has_frontier() && goes_on()) RETURN_IF_ERROR(SearchLevel(search));
+    if (stage_ == Stage::kProvingUnlimited && SuspectsWithin(kUnlimitedFaults))
+      ForgetLostSuccessors();
     Count(search);
     if (search.has_frontier() || result_.stopped != StopReason::kNone) return absl::OkStatus();
     const bool lost_successors = LostSuccessors();
@@ -228,6 +230,13 @@ class BudgetedSearch {
       if (properties_[i].kind == PropertyKind::kCapacity && result_.findings[i].hit) return true;
     }
     return false;
+  }
+
+  // The spaces that come next have room of their own.
+  void ForgetLostSuccessors() {
+    for (std::size_t i = 0; i < properties_.size(); ++i) {
+      if (properties_[i].kind == PropertyKind::kCapacity) result_.findings[i].hit = false;
+    }
   }
 
   static bool IsAsked(const PropertyInfo& info) { return info.asked(); }

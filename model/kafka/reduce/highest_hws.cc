@@ -5,6 +5,9 @@ namespace {
 
 bool FollowersNeedNoHw(const Config& config) {
   const Rules& rules = config.rules;
+  // A bounded check can fall back on the search for traces when a log loses its epochs.
+  const bool keeps_epochs = rules.trim_empty_epoch && !config.takes_stale_answers();
+  if (config.unlimited() && !keeps_epochs) return false;
   return rules.epoch_on_election && rules.expand_needs_epoch_start && !rules.cut_to_current_hw;
 }
 

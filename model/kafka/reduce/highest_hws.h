@@ -19,8 +19,8 @@ namespace replicheck::kafka {
 ReductionInfo HighestHwsInfo();
 
 void RaiseHws(const Config& config, State& state);
-// Whether a log has records but no epoch, so that the argument fails. Only stale answers can do
-// that.
+// Whether a log has records but no epoch, so that the proof cannot go on. That takes a record that
+// is appended behind a later epoch, whose entry in the cache then replaces the earlier ones.
 bool MayCutToOwnHw(const Config& config, const State& state);
 
 }  // namespace replicheck::kafka
