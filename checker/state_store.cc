@@ -9,6 +9,7 @@ namespace {
 
 constexpr int kBatchEntries = 128;  // A writer tries for the shard's lock at this many,
 constexpr int kMostEntries = Shard::kMostEntries;  // and waits for it at this many.
+constexpr int kHeldEntries = 8192;
 constexpr std::uint32_t kRangeStates = 512;
 
 // Few shards keep the writers' buffers in cache. There must be enough for the threads to miss
@@ -24,13 +25,16 @@ int ShardBitsFor(int key_bytes, std::uint64_t memory_limit, int threads) {
 
 StateStore::Writer::Writer(StateStore& store)
     : store_(store),
-      entries_(store.parts_.size() * kMostEntries * (store.key_words_ + 1)),
+      entries_(std::make_unique_for_overwrite<std::uint64_t[]>(store.parts_.size() * kMostEntries *
+                                                               (store.key_words_ + 1))),
       counts_(store.parts_.size()) {}
 
 template <int kWords>
 void StateStore::Writer::AddWith(const std::uint64_t* keys, std::size_t count,
                                  const std::uint8_t* hints) {
   const int words = kWords != 0 ? kWords : store_.key_words_;
+  // With many shards, smaller batches keep what a writer holds within its core's cache.
+  const int batch = std::clamp(kHeldEntries >> store_.shard_bits_, 32, kBatchEntries);
   for (; count > 0; --count, keys += words) {
     const std::uint64_t hash = HashKey(keys, words);
     const int shard = store_.ShardOfHint(HintOf(hash));
@@ -39,7 +43,7 @@ void StateStore::Writer::AddWith(const std::uint64_t* keys, std::size_t count,
     entry[0] = hash;
     entry[1] = keys[0] | *hints++;
     for (int i = 1; i < words; ++i) entry[i + 1] = keys[i];
-    if (before + 1 >= kBatchEntries) [[unlikely]] {
+    if (before + 1 >= batch) [[unlikely]] {
       if ((before + 1) % 16 == 0) FlushShard(shard, before + 1 == kMostEntries);
     }
   }

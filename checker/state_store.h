@@ -9,6 +9,7 @@
 #include <atomic>
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <vector>
@@ -52,7 +53,8 @@ class StateStore {
     void FlushShard(int shard, bool wait);
 
     StateStore& store_;
-    std::vector<std::uint64_t> entries_;
+    // Left unset, so that its pages are first touched by the thread that fills them.
+    std::unique_ptr<std::uint64_t[]> entries_;
     std::vector<int> counts_;
   };
 

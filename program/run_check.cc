@@ -101,10 +101,10 @@ class ResultBuilder {
       answer.verdict = answer.is_goal ? Verdict::kViolated : Verdict::kHolds;
     }
     if (finding.suspected_within) {
-      result_.warnings.push_back(absl::StrCat(
-          "A search with shortcuts found that ", info.name,
-          answer.is_goal ? " can be reached" : " can break",
-          ", but the search for a run that shows it ended without one. Expect it to be so."));
+      result_.warnings.push_back(
+          absl::StrCat("The proof for ", info.name, " failed, so a run may well ",
+                       answer.is_goal ? "reach" : "break",
+                       " it. The search for that run ended before it found one."));
     }
     return absl::OkStatus();
   }

@@ -88,8 +88,8 @@ struct Config {
   // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads a defaulted <=>.
   auto operator<=>(const Config&) const = default;
 
-  // The steps never read these three: they only say where `rules` came from.
   int revision = kRevision;
+  // The steps never read these two: they only say where `rules` came from.
   Version version;
   bool suspected_races = true;
 

@@ -301,13 +301,18 @@ void Register(const Config& config, BrokerId id, KafkaSteps& steps) {
   if (!config.kraft() || !controller.fenced.contains(id)) Unfence(config, state, id);
   const bool missed = !config.notices_every_restart() && !old.fenced.contains(id);
   if (missed && config.rules.no_role_after_missed_restart) state.overlooked.insert(id);
+  const std::size_t first_outcome = steps.all().size() - 1;
   HoldElection(config, old, steps);
+  if (old.leader != id) return;
+  // It serves nobody until it has read its registration, and with it the version that deposes it.
+  for (auto& step : steps.all().subspan(first_outcome)) step.state.broker(id).unread_versions = 1;
 }
 
 void AddControllerSteps(const Config& config, const State& state, KafkaSteps& steps) {
   AddIsrRequest(config, state, steps);
   AddShrinkConsent(config, state, steps);
   AddLateIsrRequests(config, state, steps);
+  const BrokerSet victims = PossibleVictims(config, state);
   for (const BrokerId id : config.brokers()) {
     const bool fenced = state.controller.fenced.contains(id);
     if (!state.broker(id).registered()) {
@@ -315,7 +320,7 @@ void AddControllerSteps(const Config& config, const State& state, KafkaSteps& st
       if (state.broker(id).unregistered) AddRegistration(config, state, id, steps);
     } else if (fenced) {
       AddRejoin(config, state, id, steps);
-    } else {
+    } else if (victims.contains(id)) {
       AddIsolation(config, state, id, steps);
     }
     AddDirectoryAssignment(config, state, id, steps);

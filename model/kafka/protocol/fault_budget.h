@@ -19,6 +19,16 @@ inline BrokerSet Unhealthy(const Config& config, const State& state) {
   return unhealthy | state.requested_shrink;
 }
 
+// Those whom --at-once may let a fault strike. AddSteps decides, and this saves making the others'
+// steps. Only an election can make a broker healthy within a fault's own step.
+inline BrokerSet PossibleVictims(const Config& config, const State& state) {
+  if (config.at_once >= config.replicas || state.controller.leader == kNobody)
+    return config.brokers();
+  const BrokerSet unhealthy = Unhealthy(config, state);
+  if (unhealthy.size() < config.at_once) return config.brokers();
+  return unhealthy | BrokerSet::Of(state.controller.leader);
+}
+
 // The same check, for those of its runs that have at most so many faults.
 inline Config WithinFaults(Config config, int faults) {
   config.max_faults = std::min(config.max_faults, faults);

@@ -10,9 +10,10 @@
 namespace replicheck::kafka {
 namespace {
 
-// Keeps only the steps in which the hesitation makes a difference.
-void AddStepsWith(Hesitation hesitation, Config config, const State& state, const Scope& scope,
-                  KafkaSteps& steps) {
+// Keeps only the steps in which the hesitation makes a difference. It is rarely called, and
+// inlining it would copy half of the protocol into the loop that every state goes through.
+[[gnu::noinline]] void AddStepsWith(Hesitation hesitation, Config config, const State& state,
+                                    const Scope& scope, KafkaSteps& steps) {
   config.hesitation = hesitation;
   KafkaSteps hesitant;
   hesitant.Reset(state);

@@ -49,6 +49,14 @@ void AddShrinkRequest(const Config& config, const State& state, BrokerId id, Bro
   next.broker(id).proposed_isr = state.broker(id).isr - dropped;
 }
 
+// With fencing, a follower that is stuck in an earlier epoch gets free by reading the metadata.
+// Revision 1 took that one for stuck too.
+bool IsStuckOn(const Config& config, const State& state, BrokerId follower, const Broker& leader) {
+  const bool will_move_on = config.rules.fetch_fencing && config.revision > 1 &&
+                            state.broker(follower).epoch != leader.epoch;
+  return !will_move_on && TruncatesForEver(config, state, follower);
+}
+
 // maybeShrinkIsr. The model has no clock, so the lag time of any followers may have run out.
 void AddShrinks(const Config& config, const State& state, BrokerId id, KafkaSteps& steps) {
   const Broker& leader = state.broker(id);
@@ -61,7 +69,7 @@ void AddShrinks(const Config& config, const State& state, BrokerId id, KafkaStep
       continue;
     }
     if (state.broker(follower).running() && !state.overlooked.contains(follower) &&
-        !TruncatesForEver(config, state, follower)) {
+        !IsStuckOn(config, state, follower, leader)) {
       if (!FaultAllowedNow(config, state, Fault::kIsolation)) continue;
       healthy.insert(follower);
     }

@@ -129,8 +129,8 @@ void StopProcess(const Config& config, State& state, BrokerId id) {
 }
 
 void AddStopsAndRestarts(const Config& config, const State& state, KafkaSteps& steps) {
-  // AddSteps would drop a crash that leaves too many brokers unhealthy. This saves making it.
-  const BrokerSet unhealthy = Unhealthy(config, state);
+  const BrokerSet victims =
+      AnyFaultAllowedNow(config, state) ? PossibleVictims(config, state) : BrokerSet{};
   for (const BrokerId id : config.brokers()) {
     if (!state.broker(id).running()) {
       if (config.rules.unregistered_fetch || MayRegister(config, state, id)) {
@@ -139,9 +139,8 @@ void AddStopsAndRestarts(const Config& config, const State& state, KafkaSteps& s
         // onControllerFailover. A new controller cannot tell that a live broker has just restarted.
         AddRestarts(config, state, id, Kind::kFailover, steps);
       }
-    } else if (AnyFaultAllowedNow(config, state)) {
-      if ((unhealthy | BrokerSet::Of(id)).size() <= config.at_once)
-        AddCrashes(config, state, id, steps);
+    } else if (victims.contains(id)) {
+      AddCrashes(config, state, id, steps);
       AddCleanShutdown(config, state, id, steps);
     }
   }

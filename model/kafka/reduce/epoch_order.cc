@@ -38,6 +38,8 @@ void ForgetOldLeadership(const Config& config, Epoch newest, bool may_lead_again
 
 bool EpochsAreSealedOff(const Config& config) {
   const Rules& rules = config.rules;
+  // A follower that exits in an earlier epoch would use up --at-once sooner if that step moved.
+  if (rules.halt_on_truncation && config.at_once < config.replicas) return false;
   return rules.fetch_fencing && (rules.async_isr || config.expansions_may_fail) &&
          (rules.drop_stale_epoch_answer || !rules.epoch_truncation) &&
          !RewrittenAnswersCanHarm(config);

@@ -17,19 +17,15 @@ void RemoveIdleVersions(const Config& config, State& state) {
   const BrokerId id = state.acting_leader();
   if (id == kNobody) return;
   Broker& leader = state.broker(id);
-  // With race B it also acts on the version that its ISR is from.
-  const int first_idle = leader.isr_versions_behind + (config.repeats_known_isr() ? 1 : 0);
-  int kept = std::max(first_idle, 1);
-  if (leader.unread_versions >= kept) {
-    for (int age = kept; age < leader.unread_versions; ++age) {
-      const BrokerSet unfenced = state.backlog[age - 1].unfenced_since;
-      if (!unfenced.empty()) state.backlog[kept++ - 1] = {0, kNobody, leader.isr, unfenced};
-    }
-    leader.unread_versions = kept;
+  // The newest version stays, as a broker may yet be unfenced after it. With race B the leader also
+  // acts on the version that its ISR is from.
+  int kept = std::max(leader.isr_versions_behind + (config.repeats_known_isr() ? 1 : 0), 1);
+  if (leader.unread_versions <= kept) return;
+  for (int age = kept; age < leader.unread_versions; ++age) {
+    const BrokerSet unfenced = state.backlog[age - 1].unfenced_since;
+    if (!unfenced.empty()) state.backlog[kept++ - 1] = {0, kNobody, leader.isr, unfenced};
   }
-  if (first_idle == 0 && kept == 1 && state.controller.unfenced_since.empty()) {
-    leader.unread_versions = 0;
-  }
+  leader.unread_versions = kept;
 }
 
 }  // namespace replicheck::kafka

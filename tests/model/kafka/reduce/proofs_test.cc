@@ -45,6 +45,14 @@ TEST(Proofs, CoverEveryOutlineOfThePlainSearchOverLargeRandomSettings) {
   }
 }
 
+// Dropping a follower that truncates for ever is no fault, and takes four moves to come about.
+TEST(Proofs, CoverALargeSearchInWhichAFollowerGetsStuck) {
+  const Config config = ConfigOf(
+      "--kafka-version 2.4 --writes 1 --first-offset 1 --acks all --leader-moves 4 --at-once 0");
+  ExpectProofCovers(config, AllButSettledStates(),
+                    Reach(KafkaModel(config, ForTraces(AllReductions()))).outlines);
+}
+
 TEST(UnlimitedFaults, CoverEveryOutlineOfABoundedSearchOverLargeRandomSettings) {
   for (int seed = 0; seed < SeedCount(12); ++seed) {
     const int replicas = SeedCount(0) > 0 && seed % 4 == 1 ? 3 : 2;
