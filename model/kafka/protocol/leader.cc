@@ -12,11 +12,11 @@ namespace {
 
 // updateFollowerFetchState
 void StorePosition(const Config& config, State& state, BrokerId id, const FetchRequest& request) {
-  const int before = state.broker(id).position(request.follower);
+  const bool moved = state.broker(id).position(request.follower) != request.offset;
   state.broker(id).set_position(request.follower, request.offset);
-  if (request.offset > before) state.timed_out.erase(request.follower);
+  if (moved) state.timed_out.erase(request.follower);
   TryToExpandIsr(config, state, id, request);
-  if (request.offset != before || !config.fine_timing) TryToRaiseHw(config, state, id);
+  if (moved || !config.fine_timing) TryToRaiseHw(config, state, id);
 }
 
 // The part of makeLeader for a new leader epoch.

@@ -20,6 +20,13 @@ TEST(UnlimitedFaults, HaveTheLargeTableOfVerdicts) {
   }
 }
 
+TEST(SlowUnlimitedFaults, HoldOneAtATimeWithFiveReplicas) {
+  EXPECT_EQ(testing::Check("--kafka-version 4.3 --suspected-races off --property acked-durability "
+                           "--min-isr 2 --writes 1 --replicas 5 --faults unlimited --at-once 1")
+                .verdict(),
+            Verdict::kHolds);
+}
+
 TEST(UnlimitedFaults, MixWithBoundedKinds) {
   EXPECT_EQ(BoundsText(ConfigOf("--faults unlimited --at-once 1")),
             "3 replicas, 2 writes and any number of faults of any kind, with at most 1 broker "

@@ -49,7 +49,9 @@ TEST(Proofs, CoverEveryOutlineOfThePlainSearchOverLargeRandomSettings) {
 TEST(Proofs, CoverALargeSearchInWhichAFollowerGetsStuck) {
   const Config config = ConfigOf(
       "--kafka-version 2.4 --writes 1 --first-offset 1 --acks all --leader-moves 4 --at-once 0");
-  ExpectProofCovers(config, AllButSettledStates(),
+  Reductions reductions = AllButSettledStates();
+  reductions.highest_hws = false;  // Here a log can lose its epochs.
+  ExpectProofCovers(config, reductions,
                     Reach(KafkaModel(config, ForTraces(AllReductions()))).outlines);
 }
 
