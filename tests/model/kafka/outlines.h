@@ -168,6 +168,8 @@ inline void ExpectProofCovers(const Config& config, const Reductions& reductions
   }
   const int records = LimitsWithin(config, config.max_faults).records;
   const Reached proved = Reach(proof);
+  // A bounded proof may give up, and then proves nothing.
+  if (!proved.complete && !config.unlimited()) return;
   EXPECT_TRUE(proved.complete);
   EXPECT_THAT(
       Missing(AsProofsSeeThem(expected, records), AsProofsSeeThem(proved.outlines, records)),

@@ -13,7 +13,6 @@ void ExpectSameOutlines(const std::string& options) {
   const Config config = ConfigOf(options);
   const Reached all = Reach(KafkaModel(config));
   const Reached kept = Reach(KafkaModel(config, ForTraces(AllReductions())));
-  std::cout << options << ": " << all.states << " states, " << kept.states << " kept" << std::endl;
   EXPECT_THAT(Missing(all.outlines, kept.outlines), ::testing::IsEmpty());
   EXPECT_THAT(Missing(kept.outlines, all.outlines), ::testing::IsEmpty());
   EXPECT_TRUE(all.complete);
@@ -29,9 +28,9 @@ TEST(Oracle, ReductionsKeepEveryOutlineWithThreeReplicasAndTwoFaults) {
         "--disk-wipes 1",
         "4.4 --min-isr 2 --suspected-races off",
         "4.4 --acks 1 --unclean-election true --suspected-races off",
-        // Here a fetch's answer can be late. With every kind of fault it would have 31 M states.
+        // Here a fetch's answer can be late. With every kind of fault and race L it would not fit.
         ("3.6 --min-isr 2 --first-offset 1 --power-losses 0 --disk-wipes 0 --clean-restarts 0 "
-         "--isolations 0"),
+         "--isolations 0 --rule unregistered_fetch=off"),
         // Without lost logs fewer outlines are reached, so a wrong one cannot hide among them.
         "2.8 --acks all --min-isr 2 --power-losses 0 --disk-wipes 0", "2.8 --acks all --min-isr 2",
         "2.6 --acks all --min-isr 2 --kills 0 --power-losses 0", "0.11 --acks all --min-isr 2"}) {

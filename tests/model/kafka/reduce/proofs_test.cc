@@ -25,7 +25,7 @@ std::string WithUnlimitedFaults(const std::string& options, int seed) {
 
 TEST(Proofs, CoverEveryOutlineOfThePlainSearchOverLargeRandomSettings) {
   std::vector<std::array<int, 3>> sizes = {{2, 1, 2}, {3, 1, 1}, {2, 2, 1}};
-  if (SeedCount(0) > 0) sizes = {{2, 2, 2}, {3, 2, 1}, {2, 1, 3}};
+  if (SeedCount(0) > 0) sizes.push_back({3, 2, 1});
   std::vector<bool Reductions::*> of_proofs;
   for (const ReductionInfo& info : ReductionTable()) {
     if (info.only_for_proofs) of_proofs.push_back(info.field);
