@@ -16,7 +16,8 @@ LARGE_STATES = 64_739_578
 # The revision is fixed, so that a change of the model does not look like one of the engine.
 KAFKA = "--model-revision 1 --kafka-version 4.1 --min-isr 2 --acks all --writes 2".split()
 EXACT = "--symmetry off --threads 2".split()
-QUESTION = "--kafka-version 4.3 --suspected-races off --property acked-durability --threads 2".split()
+QUESTION = "--kafka-version 4.3 --suspected-races off --property acked-durability".split()
+QUESTION += ["--threads", "2"]
 ONE_AT_A_TIME = "--min-isr 2 --faults unlimited --at-once 1"
 # Each with its target, as a share of the time that Spin takes for the atomic model.
 VERDICTS = {
@@ -79,11 +80,11 @@ def against_peers(program, report):
 def scaling(program, report):
     searches = {
         "3/3/3/3": LARGE + EXACT,
-        "Kafka, unlimited faults": QUESTION + f"{ONE_AT_A_TIME} --writes 2 --replicas 4".split(),
+        "Kafka, unlimited faults": QUESTION + f"{ONE_AT_A_TIME} --writes 1 --replicas 5".split(),
     }
     for name, arguments in searches.items():
-        two = report.add(f"{name}, two threads", verdict(program, 3, arguments))
-        many = verdict(program, 3, [*arguments, "--threads", "32"])
+        two = report.add(f"{name}, two threads", verdict(program, 2, arguments))
+        many = verdict(program, 2, [*arguments, "--threads", "32"])
         report.add(f"{name}, 32 threads", many)
         # While one of two threads works alone or waits at a barrier, half of the machine is idle.
         serial = 2 - two.cpu_seconds / two.seconds

@@ -33,10 +33,10 @@ void EvaluateEverywhere(const Expression& expression, std::uint64_t seed) {
 void AskTwice(const std::string& option, const std::string& text) {
   Options options;
   options.Add(option, text);
-  const auto asked = ExpressionQuestions(options, {});
+  const auto asked = OwnProperties(options, {});
   if (!asked.ok()) return;
   options.Set(option, asked->front().settings.front().value);
-  const auto again = ExpressionQuestions(options, {});
+  const auto again = OwnProperties(options, {});
   if (!again.ok() || again->front().info.name != asked->front().info.name) std::abort();
 }
 

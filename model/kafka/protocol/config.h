@@ -117,7 +117,7 @@ struct Config {
   int max_faults = 0;
   PerFault<int> fault_limits;  // Each at most `max_faults`.
   int at_once = kMaxBrokers;   // A fault must leave no more brokers unhealthy than this.
-  // The bound on a broker's unread versions, for unlimited faults where no reduction ends them.
+  // The bound on a broker's unread versions, for those checks of unlimited faults that need one.
   int metadata_lag = kUsualMetadataLag;
 
   int retries = 1;

@@ -24,8 +24,8 @@ void ExpectSameOutlines(const std::string& options) {
 TEST(Oracle, ReductionsKeepEveryOutlineWithThreeReplicasAndTwoFaults) {
   for (const char* cluster :
        {// With all races and every kind of fault, the search would not fit in 8 GiB.
-        "4.4 --min-isr 2 --kills 0 --power-losses 0 --clean-restarts 0 --leader-moves 0 "
-        "--disk-wipes 1",
+        ("4.4 --min-isr 2 --kills 0 --power-losses 0 --clean-restarts 0 --leader-moves 0 "
+         "--disk-wipes 1"),
         "4.4 --min-isr 2 --suspected-races off",
         "4.4 --acks 1 --unclean-election true --suspected-races off",
         // Here a fetch's answer can be late. With every kind of fault and race L it would not fit.

@@ -24,8 +24,8 @@ std::vector<std::string> SmallSettings() {
       "--kafka-version 3.6 --metadata zookeeper --replicas 2 --writes 2 --acks 0 --isolations 1",
       "--kafka-version 3.9 --replicas 3 --writes 1 --leader-moves 1",
       "--kafka-version 4.1 --replicas 2 --writes 1 --min-isr 2 --kills 1",
-      "--kafka-version 4.1 --replicas 2 --writes 1 --min-isr 2 --kills 1 --isolations 1 "
-      "--suspected-races off"};
+      ("--kafka-version 4.1 --replicas 2 --writes 1 --min-isr 2 --kills 1 --isolations 1 "
+       "--suspected-races off")};
 }
 
 struct Answer {
