@@ -37,7 +37,7 @@ class Schedule {
     for (const Clock::duration patience : {kShortPatience, kEndlessPatience}) {
       Phase(0.5, patience, &Schedule::WarnOfRaces);
       Phase(0.7, patience, &Schedule::FindAllCures);
-      for (depth_ = 0; depth_ <= std::min(options_.deepest_margin, kMaxBrokers); ++depth_) {
+      for (depth_ = 0; depth_ <= std::min(options_.deepest_margin, kMostUsualReplicas); ++depth_) {
         Phase(1, patience, &Schedule::DeepenMargin);
       }
       Phase(1, patience, &Schedule::WarnOfRacesInMargin);
@@ -199,7 +199,7 @@ absl::StatusOr<Report> Audit(settings::Reading reading, const AuditOptions& opti
 
   // Groups that can fail the gate are searched first, and among them the cheapest.
   SortGroups(report, [](const Group& group) {
-    const std::int64_t replicas = group.subject.replicas.value_or(kMaxBrokers);
+    const std::int64_t replicas = group.subject.replicas.value_or(kMostUsualReplicas);
     return std::pair(group.all_waived, replicas + std::int64_t{2} * group.demand.total);
   });
   RETURN_IF_ERROR(Schedule(options, report).Run());

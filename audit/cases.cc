@@ -159,7 +159,7 @@ std::vector<Setting> Case::Settings() const {
 }
 
 absl::StatusOr<std::vector<Cases>> ScenariosOf(const Subject& subject, const RuleChoices& choices) {
-  static_assert(kMaxBrokers == 5);
+  static_assert(kMostUsualReplicas == 5);
   ASSIGN_OR_RETURN(const std::vector<Cases> by_version, CasesByVersion(subject, choices));
   std::vector<Cases> scenarios;
   for (const Acks acks : StatedOr(subject.acks, {Acks::kAll, Acks::kLeader, Acks::kNone})) {

@@ -15,6 +15,9 @@
 
 namespace replicheck::audit {
 
+// The model takes one more, but an audit neither assumes nor proposes so many.
+inline constexpr int kMostUsualReplicas = 5;
+
 // All that a topic's verdict depends on. What is absent is left open.
 struct Subject {
   // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads a defaulted <=>.

@@ -29,11 +29,11 @@ Lever MinIsrLever(const Subject& subject) {
   std::vector<int> values;
   // Lowering min ISR is offered only if it is above the replication factor.
   if (subject.replicas < now) {
-    for (int value = std::min(now - 1, kMaxBrokers); value >= 1; --value) {
+    for (int value = std::min(now - 1, kMostUsualReplicas); value >= 1; --value) {
       values.push_back(value);
     }
   }
-  for (int below = now; below < kMaxBrokers; ++below) values.push_back(below + 1);
+  for (int below = now; below < kMostUsualReplicas; ++below) values.push_back(below + 1);
   Lever lever;
   for (const int value : values) {
     lever.push_back(
@@ -44,7 +44,7 @@ Lever MinIsrLever(const Subject& subject) {
 
 Lever ReplicasLever(const Subject& subject) {
   Lever lever;
-  for (int below = subject.replicas.value_or(0); below < kMaxBrokers; ++below) {
+  for (int below = subject.replicas.value_or(0); below < kMostUsualReplicas; ++below) {
     lever.push_back(MoveTo(settings::TopicSetting::kReplicas, absl::StrCat(below + 1),
                            &Subject::replicas, below + 1));
   }

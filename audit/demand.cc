@@ -87,7 +87,7 @@ std::vector<OptionSpec> DemandOptions() {
   std::vector<OptionSpec> specs = {
       {"faults", "N", "Faults of all kinds together (2 if no fault option is given)", group}};
   for (const FaultInfo& fault : kFaults) {
-    specs.push_back({fault.option, "N", fault.help, group});
+    if (IsDemandable(fault)) specs.push_back({fault.option, "N", fault.help, group});
   }
   return specs;
 }

@@ -11,6 +11,11 @@
 
 namespace replicheck::audit {
 
+// The later kinds need to know of zones and log directories.
+inline bool IsDemandable(const kafka::FaultInfo& info) {
+  return info.fault <= kafka::Fault::kLogHole;
+}
+
 // Faults counted by kind.
 using Mix = kafka::PerFault<int>;
 

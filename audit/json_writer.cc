@@ -14,7 +14,9 @@ Json TextOrNull(const std::string& text) { return text.empty() ? Json() : Json(t
 
 Json MixJson(const Mix& mix) {
   Json json = Json::object();
-  for (const kafka::FaultInfo& info : kafka::kFaults) json[info.option] = mix[info.fault];
+  for (const kafka::FaultInfo& info : kafka::kFaults) {
+    if (IsDemandable(info)) json[info.option] = mix[info.fault];
+  }
   return json;
 }
 

@@ -87,10 +87,10 @@ std::vector<std::string> Assumptions(const Group& group) {
   const bool has_verdict =
       group.judgement.fails() || group.judgement.standing == Standing::kSurvives;
   if (has_verdict && !MissingFrom(subject).empty()) {
-    notes.push_back(StrCat("Nothing states ", MissingText(subject), ", but the topic ",
-                           group.judgement.fails() ? "fails" : "passes", " with every value",
-                           subject.replicas ? "" : StrCat(", up to ", kMaxBrokers, " replicas"),
-                           "."));
+    notes.push_back(
+        StrCat("Nothing states ", MissingText(subject), ", but the topic ",
+               group.judgement.fails() ? "fails" : "passes", " with every value",
+               subject.replicas ? "" : StrCat(", up to ", kMostUsualReplicas, " replicas"), "."));
   }
   std::vector<std::string> open;
   if (PatchIsOpen(subject)) open.emplace_back("the patch release (--kafka-version)");
@@ -194,8 +194,8 @@ std::string PriceText(const Cure& cure) {
 }
 
 std::string NoCureText(const Cures& cures) {
-  return cures.complete ? StrCat("no change of settings meets the demand with up to ", kMaxBrokers,
-                                 " replicas")
+  return cures.complete ? StrCat("no change of settings meets the demand with up to ",
+                                 kMostUsualReplicas, " replicas")
                         : "none was shown to work in the time; a longer --time-limit may find one";
 }
 

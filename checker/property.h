@@ -20,6 +20,9 @@ enum class PropertyKind {
   kSanity,     // An invariant whose failure is a bug in the model.
   kWitness,    // If it is true in no state, a pass comes with `meaning` as a warning.
   kCapacity,   // A state in which it is false has lost successors, so nothing can be said to hold.
+  // It is false where the kSettles property before it is, and no step is promised. Such a state
+  // settles that property before the search has ended.
+  kDeadEnd,
 };
 
 struct PropertyInfo {

@@ -185,6 +185,8 @@ class BudgetedSearch {
       }
       if (info.kind == PropertyKind::kCapacity && stage_ == Stage::kProving) {
         Suspect(Open(IsAsked));  // The task's own space may have the room that this one lacks.
+      } else if (info.kind == PropertyKind::kDeadEnd) {
+        RETURN_IF_ERROR(NoteDeadEnd(search, property, key, depth));
       } else if (!info.asked()) {
         result_.findings[property].hit = true;
       } else if (stage_ != Stage::kTracing) {
@@ -194,6 +196,19 @@ class BudgetedSearch {
         KeepPath(property, {.keys = std::move(keys)});
       }
     }
+    return absl::OkStatus();
+  }
+
+  absl::Status NoteDeadEnd(const LevelSearch& search, int dead_end, const Key& key, int depth) {
+    const int liveness = dead_end - 1;
+    if (stage_ != Stage::kTracing) {
+      if (!result_.findings[liveness].hit) Suspect(PropertyMask{1} << liveness);
+      return absl::OkStatus();
+    }
+    result_.findings[dead_end].hit = true;
+    if (result_.findings[liveness].hit) return absl::OkStatus();
+    ASSIGN_OR_RETURN(std::vector<Key> keys, search.PathTo(key, depth));
+    KeepPath(liveness, {.keys = std::move(keys), .loop_start = depth});
     return absl::OkStatus();
   }
 

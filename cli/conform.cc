@@ -7,6 +7,7 @@
 #include "conform/conformance_report.h"
 #include "conform/live/live_runs.h"
 #include "conform/observation_file.h"
+#include "model/kafka/operation_settings.h"
 #include "model/kafka/settings.h"
 #include "text/files.h"
 #include "text/status.h"
@@ -40,7 +41,8 @@ std::vector<OptionSpec> LiveOptionSpecs() {
     if (spec.name == "faults")
       spec.help = "Faults of all kinds together (5 if no fault option is given)";
     if (std::ranges::count(conform::kTopicOptions, spec.name) > 0) {
-      spec.group = "The real topic (min-isr, acks and unclean-election vary by run unless given)";
+      if (spec.group != kafka::kOperationsGroup)
+        spec.group = "The real topic (min-isr, acks and unclean-election vary by run unless given)";
     } else if (spec.name == "writes" || spec.name == "faults" ||
                (fault != kafka::kFaults.end() && fault->in_any_faults)) {
       spec.group = "Bounds of each run";
@@ -90,6 +92,8 @@ absl::StatusOr<conform::LiveOptions> ReadLiveOptions(const Options& options) {
                            [&](const auto& info) { return options.Has(info.option); })) {
     with_defaults.Set("faults", "5");
   }
+  // Each run chooses its own min ISR, but the first must differ from the value to change to.
+  if (options.Text("change-min-isr") == "1") with_defaults.Set("min-isr", "2");
   with_defaults.Override(options);
   ASSIGN_OR_RETURN(live.config, conform::ConfigFor(kafka->version, with_defaults, {}));
   if (options.Has("save")) RETURN_IF_ERROR(CheckWritable(options.Text("save")));

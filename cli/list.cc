@@ -1,4 +1,4 @@
-// `list properties`, `list rules` and `list versions`.
+// `list properties`, `list rules`, `list versions` and `list scenarios`.
 
 #include <iostream>
 
@@ -6,6 +6,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "cli/commands.h"
+#include "model/kafka/scenarios.h"
 #include "model/kafka/settings.h"
 #include "properties/atomic/family.h"
 #include "properties/kafka/property_spec.h"
@@ -109,12 +110,24 @@ absl::StatusOr<ExitCode> ListVersions(const Invocation& /*invocation*/) {
   return ExitCode::kPass;
 }
 
+absl::StatusOr<ExitCode> ListScenarios(const Invocation& /*invocation*/) {
+  for (const kafka::Scenario& scenario : kafka::Scenarios()) {
+    std::cout << absl::StrFormat("%-17s%s\n%-17s%s\n", scenario.name, scenario.meaning, "",
+                                 scenario.OptionsText());
+  }
+  std::cout
+      << "\nAny other option overrides a scenario's. Without --zones, each replica is a zone.\n";
+  return ExitCode::kPass;
+}
+
 }  // namespace
 
 std::vector<Command> ListCommands() {
   std::vector<OptionSpec> release = kafka::ConfigOptions();
   std::erase_if(release, [](const OptionSpec& spec) {
-    return spec.name != "kafka-version" && spec.name != "metadata";
+    return spec.name != "kafka-version" && spec.name != "metadata" &&
+           spec.name != "metadata-version" && spec.name != "protocol-version" &&
+           spec.name != "message-format";
   });
   return {{.name = "list properties",
            .summary = "The properties and goals that can be checked",
@@ -125,7 +138,10 @@ std::vector<Command> ListCommands() {
            .run = ListRules},
           {.name = "list versions",
            .summary = "The Kafka releases that the model knows",
-           .run = ListVersions}};
+           .run = ListVersions},
+          {.name = "list scenarios",
+           .summary = "The named sets of faults, each as options",
+           .run = ListScenarios}};
 }
 
 }  // namespace replicheck

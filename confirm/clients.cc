@@ -91,7 +91,7 @@ struct SentWrite final : Write {
 
 absl::Status CheckClientsBuilt() { return absl::OkStatus(); }
 
-absl::StatusOr<std::unique_ptr<Write>> Write::Send(int port, const std::string& acks,
+absl::StatusOr<std::unique_ptr<Write>> Write::Send(int port, int partition, const std::string& acks,
                                                    const std::vector<std::string>& values) {
   auto write = std::make_unique<SentWrite>();
   write->count = values.size();
@@ -102,24 +102,24 @@ absl::StatusOr<std::unique_ptr<Write>> Write::Send(int port, const std::string& 
                                       {"socket.timeout.ms", "300000"},
                                       {"message.timeout.ms", "900000"}}));
   for (std::string value : values) {
-    if (rd_kafka_produce(write->client.topic(), 0, RD_KAFKA_MSG_F_COPY, value.data(), value.size(),
-                         nullptr, 0, nullptr) != 0) {
+    if (rd_kafka_produce(write->client.topic(), partition, RD_KAFKA_MSG_F_COPY, value.data(),
+                         value.size(), nullptr, 0, nullptr) != 0) {
       return LastClientError();
     }
   }
   return write;
 }
 
-absl::StatusOr<std::vector<StoredRecord>> Consume(int port) {
+absl::StatusOr<std::vector<StoredRecord>> Consume(int port, int partition) {
   PinnedClient client;
   RETURN_IF_ERROR(client.Open(RD_KAFKA_CONSUMER, port,
                               {{"enable.partition.eof", "true"},
                                {"enable.auto.commit", "false"},
                                {"fetch.wait.max.ms", "10"}}));
-  if (rd_kafka_consume_start(client.topic(), 0, 0) != 0) return LastClientError();
+  if (rd_kafka_consume_start(client.topic(), partition, 0) != 0) return LastClientError();
   std::vector<StoredRecord> records;
   const absl::Status read = WaitFor("a consumer to reach the end of the partition", [&] {
-    while (rd_kafka_message_t* next = rd_kafka_consume(client.topic(), 0, 0)) {
+    while (rd_kafka_message_t* next = rd_kafka_consume(client.topic(), partition, 0)) {
       const Owned<rd_kafka_message_t> message(next, rd_kafka_message_destroy);
       if (message->err == RD_KAFKA_RESP_ERR__PARTITION_EOF) return true;
       if (message->err != RD_KAFKA_RESP_ERR_NO_ERROR) continue;
@@ -128,7 +128,7 @@ absl::StatusOr<std::vector<StoredRecord>> Consume(int port) {
     }
     return false;
   });
-  rd_kafka_consume_stop(client.topic(), 0);
+  rd_kafka_consume_stop(client.topic(), partition);
   RETURN_IF_ERROR(read);
   return records;
 }
@@ -145,12 +145,12 @@ absl::Status CheckClientsBuilt() {
       "librdkafka-dev) and build again");
 }
 
-absl::StatusOr<std::unique_ptr<Write>> Write::Send(int, const std::string&,
+absl::StatusOr<std::unique_ptr<Write>> Write::Send(int, int, const std::string&,
                                                    const std::vector<std::string>&) {
   return CheckClientsBuilt();
 }
 
-absl::StatusOr<std::vector<StoredRecord>> Consume(int) { return CheckClientsBuilt(); }
+absl::StatusOr<std::vector<StoredRecord>> Consume(int, int) { return CheckClientsBuilt(); }
 
 }  // namespace replicheck::confirm
 

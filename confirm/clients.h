@@ -26,7 +26,8 @@ struct Delivery {
 class Write {
  public:
   // `acks` is "0", "1" or "all".
-  static absl::StatusOr<std::unique_ptr<Write>> Send(int port, const std::string& acks,
+  static absl::StatusOr<std::unique_ptr<Write>> Send(int port, int partition,
+                                                     const std::string& acks,
                                                      const std::vector<std::string>& values);
   virtual ~Write() = default;
   // The fate of the first value. Empty until all are answered.
@@ -34,6 +35,6 @@ class Write {
 };
 
 // Everything that the leader at `port` lets a consumer read. Epochs are not filled in.
-absl::StatusOr<std::vector<StoredRecord>> Consume(int port);
+absl::StatusOr<std::vector<StoredRecord>> Consume(int port, int partition);
 
 }  // namespace replicheck::confirm

@@ -28,6 +28,12 @@ std::string LastComplaint(const std::string& log) {
   return Printable(complaint.empty() ? last : complaint);
 }
 
+std::vector<int> IdsFrom(int first, int count) {
+  std::vector<int> ids(count);
+  std::iota(ids.begin(), ids.end(), first);
+  return ids;
+}
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Cluster>> Cluster::Start(const ClusterOptions& options) {
@@ -40,9 +46,10 @@ absl::StatusOr<std::unique_ptr<Cluster>> Cluster::Start(const ClusterOptions& op
   }
   cluster->folder_ = folder;
   RETURN_IF_ERROR(cluster->AddController());
-  for (int id = 1; id <= options.brokers; ++id) RETURN_IF_ERROR(cluster->AddBroker(id));
-  RETURN_IF_ERROR(cluster->StartBrokers(cluster->broker_ids()));
-  for (const int id : cluster->broker_ids()) RETURN_IF_ERROR(cluster->Unfence(id));
+  const std::vector<int> all = IdsFrom(1, options.brokers + options.bystanders);
+  for (const int id : all) RETURN_IF_ERROR(cluster->AddBroker(id));
+  RETURN_IF_ERROR(cluster->StartBrokers(all));
+  for (const int id : all) RETURN_IF_ERROR(cluster->Unfence(id));
   return cluster;
 }
 
@@ -54,10 +61,10 @@ Cluster::~Cluster() {
   if (!folder_.empty()) std::filesystem::remove_all(folder_, ignored);
 }
 
-std::vector<int> Cluster::broker_ids() const {
-  std::vector<int> ids(options_.brokers);
-  std::iota(ids.begin(), ids.end(), 1);
-  return ids;
+std::vector<int> Cluster::broker_ids() const { return IdsFrom(1, options_.brokers); }
+
+std::vector<int> Cluster::bystander_ids() const {
+  return IdsFrom(options_.brokers + 1, options_.bystanders);
 }
 
 std::string Cluster::FileOf(const Node& node, const std::string& extension) const {
@@ -67,7 +74,9 @@ std::string Cluster::FileOf(const Node& node, const std::string& extension) cons
 
 absl::StatusOr<Node*> Cluster::AddNode(const std::string& name) {
   ASSIGN_OR_RETURN(ReservedPort port, ReservedPort::Reserve());
-  nodes_.push_back({.name = name, .disk = Disk(folder_ + "/" + name), .port = std::move(port)});
+  nodes_.push_back({.name = name,
+                    .disk = Disk(folder_ + "/" + name, partition().index),
+                    .port = std::move(port)});
   return &nodes_.back();
 }
 
@@ -199,8 +208,8 @@ absl::Status Cluster::Unfence(int id) {
   Node& node = broker(id);
   node.controller_link->Admit(true);
   RETURN_IF_ERROR(Await(absl::StrCat("the controller to unfence broker ", id), [&] {
-    return Metadata().unfenced.contains(id) && AskLeaderEpoch(node.port.number()).ok() &&
-           AskLeaderEpoch(node.replication_port.number()).ok();
+    return Metadata().unfenced.contains(id) && AskLeaderEpoch(node.port.number(), {}).ok() &&
+           AskLeaderEpoch(node.replication_port.number(), {}).ok();
   }));
   node.serving = true;
   return absl::OkStatus();

@@ -23,6 +23,9 @@ namespace replicheck::confirm {
 struct ClusterOptions {
   KafkaHome kafka;
   int brokers = 3;
+  // Further brokers, which hold the topic's first partition and never hear of it. If there are any,
+  // the partition under test is the second.
+  int bystanders = 0;
   std::optional<bool> elr;  // Empty: as the release has it.
   Timers timers;
   std::string log_folder;  // Where the nodes' settings and logs go. Empty: nowhere lasting.
@@ -50,6 +53,8 @@ class Cluster {
   ~Cluster();
 
   std::vector<int> broker_ids() const;
+  std::vector<int> bystander_ids() const;
+  TopicPartition partition() const { return {kTopic, options_.bystanders > 0 ? 1 : 0}; }
   Node& broker(int id) { return nodes_[id]; }
   int controller_port() const { return nodes_.front().port.number(); }
   MetadataLog Metadata() const { return nodes_.front().disk.ReadMetadata(); }

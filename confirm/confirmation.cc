@@ -61,12 +61,15 @@ absl::Status PlayTrace(const Trace& trace, const ConfirmOptions& options, Confir
   RETURN_IF_ERROR(CheckSteps(script));
   RETURN_IF_ERROR(CheckClientsBuilt());
 
+  const bool is_second = script.end().controller.partition == kafka::Partition::kOther;
+  const int bystanders = is_second ? script.config.replicas : 0;
   options.progress(absl::StrCat("starting a controller and ",
-                                Counted(script.config.replicas, "broker"), " of Kafka ",
-                                options.kafka.version));
+                                Counted(script.config.broker_count() + bystanders, "broker"),
+                                " of Kafka ", options.kafka.version));
   ASSIGN_OR_RETURN(const std::unique_ptr<Cluster> cluster,
                    Cluster::Start({.kafka = options.kafka,
-                                   .brokers = script.config.replicas,
+                                   .brokers = script.config.broker_count(),
+                                   .bystanders = bystanders,
                                    .elr = script.config.rules.elr,
                                    .timers = {.lag_time = LagTimeFor(script)},
                                    .log_folder = options.log_folder}));
@@ -84,6 +87,11 @@ absl::Status PlayTrace(const Trace& trace, const ConfirmOptions& options, Confir
   }
   for (const int id : cluster->broker_ids()) {
     result.repeated_heartbeats += cluster->broker(id).controller_link->repeated_heartbeats();
+  }
+  if (trace.kind == Trace::Kind::kDeadEnd && script.end().controller.leader == kNobody) {
+    options.progress("waiting for an election");
+    result.leaderless = true;
+    return stage.ExpectNoElection();
   }
   options.progress("letting the cluster recover, for the final read");
   return GatherEvidence(stage, script, result);

@@ -40,6 +40,7 @@ struct Confirmation {
   std::vector<PlayedStep> steps;
   int repeated_heartbeats = 0;
   std::optional<Evidence> evidence;
+  bool leaderless = false;  // The trace ends with no leader for good, so nothing can be read.
 };
 
 struct ConfirmOptions {

@@ -59,6 +59,11 @@ std::string ResultText(const Confirmation& confirmation) {
     return absl::StrFormat("diverged at step %d on Kafka %s: %s", LastStep(confirmation),
                            confirmation.kafka_version, reason);
   }
+  if (confirmation.leaderless) {
+    return absl::StrFormat(
+        "confirmed on Kafka %s: it agreed with the model for %s, and then elected no leader",
+        confirmation.kafka_version, Counted(confirmation.steps_in_trace, "step"));
+  }
   const std::size_t lost = confirmation.evidence ? confirmation.evidence->lost.size() : 0;
   return absl::StrFormat(
       "confirmed on Kafka %s: it agreed with the model for %s, and lost %s",

@@ -12,6 +12,8 @@ namespace replicheck::confirm {
 namespace {
 
 constexpr char kHwCheckpoint[] = "/replication-offset-checkpoint";
+// No run is long enough to roll a second one.
+constexpr char kFirstSegment[] = "/00000000000000000000.log";
 
 absl::Status DiskOutcome(const std::string& path, const std::error_code& error) {
   return error ? absl::UnavailableError(path + ": " + error.message()) : absl::OkStatus();
@@ -19,18 +21,19 @@ absl::Status DiskOutcome(const std::string& path, const std::error_code& error) 
 
 }  // namespace
 
-// No run is long enough to roll a second segment.
-std::string Disk::SegmentPath(const std::string& topic) const {
-  return absl::StrCat(folder_, "/", topic, "-0/00000000000000000000.log");
+std::string Disk::ReplicaFolder(const std::string& topic) const {
+  return absl::StrCat(folder_, "/", topic, "-", partition_);
 }
 
 MetadataLog Disk::ReadMetadata() const {
-  return ParseMetadataLog(ReadBytes(SegmentPath("__cluster_metadata")).value_or(""));
+  return ParseMetadataLog(ReadBytes(folder_ + "/__cluster_metadata-0" + kFirstSegment).value_or(""),
+                          partition_);
 }
 
 std::vector<StoredRecord> Disk::ReadLog(const std::string& topic) const {
   std::vector<StoredRecord> records;
-  for (const Batch& batch : ParseBatches(ReadBytes(SegmentPath(topic)).value_or(""))) {
+  for (const Batch& batch :
+       ParseBatches(ReadBytes(ReplicaFolder(topic) + kFirstSegment).value_or(""))) {
     records.insert(records.end(), batch.records.begin(), batch.records.end());
   }
   return records;
@@ -57,7 +60,7 @@ absl::Status Disk::Format(int broker, int disk_number) const {
 }
 
 absl::Status Disk::CutLog(std::int64_t end_offset, const std::string& topic) const {
-  const std::string path = SegmentPath(topic);
+  const std::string path = ReplicaFolder(topic) + kFirstSegment;
   const std::string segment = ReadBytes(path).value_or("");
   std::error_code error;
   if (!segment.empty()) {
@@ -66,8 +69,15 @@ absl::Status Disk::CutLog(std::int64_t end_offset, const std::string& topic) con
   return DiskOutcome(path, error);
 }
 
+absl::Status Disk::DeleteReplica() const {
+  std::error_code error;
+  std::filesystem::remove_all(ReplicaFolder(kTopic), error);
+  return DiskOutcome(folder_, error);
+}
+
 absl::Status Disk::WriteCheckpointedHw(std::int64_t hw) const {
-  return WriteWhole(folder_ + kHwCheckpoint, absl::StrCat("0\n1\n", kTopic, " 0 ", hw, "\n"));
+  return WriteWhole(folder_ + kHwCheckpoint,
+                    absl::StrCat("0\n1\n", kTopic, " ", partition_, " ", hw, "\n"));
 }
 
 }  // namespace replicheck::confirm

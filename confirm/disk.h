@@ -17,7 +17,9 @@ inline constexpr char kClusterId[] = "cmVwbGljaGVjay1zdGFnZQ";
 
 class Disk {
  public:
-  explicit Disk(std::string folder) : folder_(std::move(folder)) {}
+  // It looks only at the topics' partition of this index.
+  explicit Disk(std::string folder, int partition = 0)
+      : folder_(std::move(folder)), partition_(partition) {}
 
   const std::string& folder() const { return folder_; }
   MetadataLog ReadMetadata() const;
@@ -30,12 +32,14 @@ class Disk {
   // Leaves an empty disk, formatted for this broker. The directory's id follows from both numbers.
   absl::Status Format(int broker, int disk_number = 0) const;
   absl::Status CutLog(std::int64_t end_offset, const std::string& topic = kTopic) const;
+  absl::Status DeleteReplica() const;
   absl::Status WriteCheckpointedHw(std::int64_t hw) const;
 
  private:
-  std::string SegmentPath(const std::string& topic) const;
+  std::string ReplicaFolder(const std::string& topic) const;
 
   std::string folder_;
+  int partition_;
 };
 
 }  // namespace replicheck::confirm

@@ -169,11 +169,11 @@ int IsrAnswerError(std::string_view response) {
   return in.ok() ? error : kUnknownServerError;
 }
 
-std::string IsrProposal::NotAttempted() const {
+std::string IsrProposal::NotAttempted(int partition) const {
   auto [version, correlation, in] = OpenRequest(frame);
   WireWriter out;
   out.Int32(correlation).NoTags().Int32(0).Int16(0);
-  out.Length(1).Bytes(SkipToMembers(in)).Length(1).Int32(0).Int16(kOperationNotAttempted);
+  out.Length(1).Bytes(SkipToMembers(in)).Length(1).Int32(partition).Int16(kOperationNotAttempted);
   out.Int32(0).Int32(0).Int32Array({}).Int8(0).Int32(0);
   return out.NoTags().NoTags().NoTags().bytes();
 }

@@ -22,8 +22,10 @@ enum class Api {
   kCreateTopics = 19,
   kDeleteTopics = 20,
   kElectLeaders = 43,
+  kIncrementalAlterConfigs = 44,
   kAlterPartitionReassignments = 45,
   kAlterPartition = 56,
+  kUpdateFeatures = 57,
   kBrokerRegistration = 62,
   kBrokerHeartbeat = 63,
   kAssignReplicasToDirs = 73,
@@ -33,6 +35,7 @@ inline constexpr int kUnknownServerError = -1;
 inline constexpr int kOffsetOutOfRange = 1;
 inline constexpr int kOperationNotAttempted = 55;
 inline constexpr int kIneligibleReplica = 107;
+inline constexpr int kNewLeaderElected = 108;
 
 // "NOT_LEADER_OR_FOLLOWER", or "error 200" for a code that replication does not use.
 std::string ErrorName(int code);
@@ -83,7 +86,7 @@ struct IsrProposal {
   std::string frame;
 
   // The answer after which a leader carries on as if it had proposed nothing.
-  std::string NotAttempted() const;
+  std::string NotAttempted(int partition = 0) const;
 };
 absl::StatusOr<IsrProposal> ParseIsrProposal(std::string frame);
 // The error code in the controller's answer to one.

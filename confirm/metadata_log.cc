@@ -13,6 +13,7 @@ enum MetadataRecordType {
   kNewPartition = 3,
   kPartitionChange = 5,
   kRegistrationChange = 17,
+  kClearElr = 28,
 };
 
 std::vector<int> SortedIds(WireReader& in) {
@@ -22,7 +23,6 @@ std::vector<int> SortedIds(WireReader& in) {
 }
 
 void ApplyNewPartition(WireReader& in, MetadataLog& log) {
-  in.Int32();
   log.topic_id = in.Bytes(kUuidBytes);
   log.partition_by_offset.clear();
   log.isr_by_partition_epoch.clear();
@@ -37,7 +37,7 @@ void ApplyNewPartition(WireReader& in, MetadataLog& log) {
 }
 
 void ApplyPartitionChange(WireReader& in, PartitionRecord& partition) {
-  in.Bytes(4 + kUuidBytes);
+  in.Bytes(kUuidBytes);
   ++partition.partition_epoch;
   for (const auto& [tag, bytes] : in.Tags()) {
     WireReader field(bytes);
@@ -47,9 +47,19 @@ void ApplyPartitionChange(WireReader& in, PartitionRecord& partition) {
       ++partition.leader_epoch;
     }
     if (tag == 2) partition.replicas = field.Int32Array();
+    if (tag == 3) partition.removing = SortedIds(field);
+    if (tag == 4) partition.adding = SortedIds(field);
     if (tag == 6) partition.elr = SortedIds(field);
     if (tag == 7) partition.last_known_leader = SortedIds(field);
   }
+}
+
+// Returns whether there was anything to clear.
+bool ApplyClearElr(PartitionRecord& partition) {
+  if (partition.elr.empty() && partition.last_known_leader.empty()) return false;
+  ++partition.partition_epoch;
+  partition.elr = partition.last_known_leader = {};
+  return true;
 }
 
 void ApplyRegistrationChange(WireReader& in, std::set<int>& unfenced) {
@@ -62,7 +72,7 @@ void ApplyRegistrationChange(WireReader& in, std::set<int>& unfenced) {
 
 }  // namespace
 
-MetadataLog ParseMetadataLog(std::string_view segment) {
+MetadataLog ParseMetadataLog(std::string_view segment, int index) {
   MetadataLog log;
   for (const Batch& batch : ParseBatches(segment)) {
     log.end_offset = batch.end_offset;
@@ -76,10 +86,12 @@ MetadataLog ParseMetadataLog(std::string_view segment) {
         log.unfenced.erase(broker);
         log.registration_offsets[broker] = record.offset;
       }
+      const bool of_partition = type == kNewPartition || type == kPartitionChange;
+      if (of_partition && in.Int32() != index) continue;
       if (type == kNewPartition) ApplyNewPartition(in, log);
       if (type == kPartitionChange) ApplyPartitionChange(in, log.partition);
       if (type == kRegistrationChange) ApplyRegistrationChange(in, log.unfenced);
-      if (type == kNewPartition || type == kPartitionChange) {
+      if (of_partition || (type == kClearElr && ApplyClearElr(log.partition))) {
         log.partition_by_offset[record.offset] = log.partition;
       }
       log.isr_by_partition_epoch[log.partition.partition_epoch] = log.partition.isr;

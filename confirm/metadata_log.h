@@ -23,6 +23,8 @@ struct PartitionRecord {
   std::vector<int> isr;  // Sorted, like `elr`.
   std::vector<int> elr;
   std::vector<int> last_known_leader;  // At most one.
+  std::vector<int> adding;
+  std::vector<int> removing;
 };
 
 struct MetadataLog {
@@ -35,7 +37,8 @@ struct MetadataLog {
   std::map<int, std::int64_t> registration_offsets;             // By broker.
 };
 
-// `segment` is a whole log that holds at most one partition at a time. The last one counts.
-MetadataLog ParseMetadataLog(std::string_view segment);
+// `segment` is a whole log that holds at most one topic at a time. The last one counts, with its
+// partition of this index.
+MetadataLog ParseMetadataLog(std::string_view segment, int index = 0);
 
 }  // namespace replicheck::confirm

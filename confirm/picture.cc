@@ -1,5 +1,7 @@
 #include "confirm/picture.h"
 
+#include <algorithm>
+
 #include "absl/strings/str_join.h"
 #include "confirm/script.h"
 
@@ -15,7 +17,10 @@ BrokerPicture PictureOfBroker(const kafka::Config& config, const kafka::State& s
       picture.log.push_back({offset, state.epoch_of(record), ValueOf(state.message_of(record))});
     }
   }
-  if (broker.running()) picture.hw = config.RealOffset(broker.hw);
+  // Without a role it may have no replica to be asked about.
+  const bool may_lack_replica =
+      config.operations.requests() > 0 && broker.role == kafka::Role::kNone;
+  if (broker.running() && !may_lack_replica) picture.hw = config.RealOffset(broker.hw);
   if (broker.leads()) picture.leads_in_epoch = broker.epoch;
   const kafka::Controller& controller = state.controller;
   if (controller.leader == id && controller.requested != kNobody) {
@@ -35,7 +40,8 @@ std::string NumberText(std::optional<std::int64_t> number) {
   return number && *number >= 0 ? absl::StrCat(*number) : "none";
 }
 
-std::vector<std::pair<std::string, std::string>> PictureRows(const Picture& picture) {
+std::vector<std::pair<std::string, std::string>> PictureRows(const Picture& picture,
+                                                             bool with_replicas) {
   const PartitionRecord& partition = picture.partition;
   std::vector<std::pair<std::string, std::string>> rows = {
       {"leader", NumberText(partition.leader)},
@@ -45,6 +51,13 @@ std::vector<std::pair<std::string, std::string>> PictureRows(const Picture& pict
       {"last known leader", IdsText(partition.last_known_leader)},
       {"fenced", IdsText(picture.fenced)},
   };
+  if (with_replicas) {
+    std::vector<int> replicas = partition.replicas;
+    std::ranges::sort(replicas);
+    rows.emplace_back("replicas", IdsText(replicas));
+    rows.emplace_back("adding", IdsText(partition.adding));
+    rows.emplace_back("removing", IdsText(partition.removing));
+  }
   int id = 0;
   for (const BrokerPicture& broker : picture.brokers) {
     const std::string name = absl::StrCat("broker ", ++id, " ");
@@ -83,6 +96,11 @@ Picture PictureOf(const kafka::Config& config, const kafka::State& state) {
       .fenced = Members(controller.fenced),
       .acknowledged = RecordsOf(config, state, state.acknowledged),
       .read = RecordsOf(config, state, state.consumer.read)};
+  if (config.operations.requests() > 0) {
+    picture.partition.replicas = Members(config.brokers() - controller.unlisted);
+    picture.partition.adding = Members(controller.adding);
+    picture.partition.removing = Members(controller.removing);
+  }
   if (config.acks == kafka::Acks::kNone) {
     for (StoredRecord& record : picture.acknowledged) record.offset = kUnknownOffset;
   }
@@ -92,8 +110,9 @@ Picture PictureOf(const kafka::Config& config, const kafka::State& state) {
 }
 
 std::vector<Comparison> Compare(const Picture& model, const Picture& kafka) {
-  const auto expected = PictureRows(model);
-  const auto found = PictureRows(kafka);
+  const bool with_replicas = !model.partition.replicas.empty();
+  const auto expected = PictureRows(model, with_replicas);
+  const auto found = PictureRows(kafka, with_replicas);
   std::vector<Comparison> rows;
   rows.reserve(expected.size());
   for (std::size_t i = 0; i < expected.size(); ++i) {

@@ -14,19 +14,27 @@ namespace replicheck::confirm {
 
 inline constexpr char kTopic[] = "replicheck";
 
-// Kafka's admin interface, as the controller serves it.
-absl::Status CreateTopic(int port, const std::vector<int>& replicas,
+struct TopicPartition {
+  std::string topic = kTopic;
+  int index = 0;
+};
+
+// Kafka's admin interface, as the controller serves it. `replicas` has a list for each partition.
+absl::Status CreateTopic(int port, const std::vector<std::vector<int>>& replicas,
                          const std::map<std::string, std::string>& settings,
                          const std::string& topic = kTopic);
 absl::Status DeleteTopic(int port, const std::string& topic);
-absl::Status ReorderReplicas(int port, const std::vector<int>& replicas,
-                             const std::string& topic = kTopic);
-absl::Status ElectPreferredLeader(int port, const std::string& topic = kTopic);
+// An empty list cancels the reassignment that is in progress.
+absl::Status Reassign(int port, const std::vector<int>& replicas, const TopicPartition& partition);
+absl::Status ElectPreferredLeader(int port, const TopicPartition& partition);
+absl::Status ForceElection(int port, const TopicPartition& partition);
+absl::Status SetMinIsr(int port, int value, const std::string& topic);
+absl::Status SwitchElr(int port, bool on);
 
 // These ask a broker about itself, and change nothing there.
-absl::StatusOr<std::int64_t> AskHighWatermark(int port, const std::string& topic = kTopic);
+absl::StatusOr<std::int64_t> AskHighWatermark(int port, const TopicPartition& partition);
 // The epoch in which it believes that it leads, if it does.
-absl::StatusOr<std::optional<int>> AskLeaderEpoch(int port, const std::string& topic = kTopic);
+absl::StatusOr<std::optional<int>> AskLeaderEpoch(int port, const TopicPartition& partition);
 
 // A request to append one record. `acks` is 0, 1 or -1.
 std::string ProduceRequest(const std::string& topic, int acks, const std::string& value);

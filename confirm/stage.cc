@@ -16,7 +16,9 @@ using kafka::Kind;
 bool MakesNewVersion(const ScriptStep& step) {
   const kafka::Controller& before = step.before.controller;
   const kafka::Controller& after = step.after.controller;
-  return before.leader != after.leader || before.isr != after.isr || before.elr != after.elr;
+  return before.leader != after.leader || before.isr != after.isr || before.elr != after.elr ||
+         before.unlisted != after.unlisted || before.adding != after.adding ||
+         before.removing != after.removing;
 }
 
 bool AllAgree(const std::vector<Comparison>& rows) {
@@ -30,17 +32,17 @@ Stage::Stage(Cluster& cluster, const Script& script)
       script_(script),
       clients_(cluster, script.config),
       isr_(cluster, liberties_),
-      fetches_(cluster, isr_, script.config, LagTimeFor(script), liberties_) {}
+      fetches_(cluster, isr_, script.config, LagTimeFor(script), liberties_),
+      operator_(cluster, script) {}
 
 absl::Status Stage::SetUp() {
-  const kafka::Config& config = script_.config;
-  RETURN_IF_ERROR(
-      CreateTopic(cluster_.controller_port(), cluster_.broker_ids(), TopicSettings(config)));
+  const BrokerId leader = script_.start.controller.leader;
+  RETURN_IF_ERROR(operator_.CreateTheTopic());
   RETURN_IF_ERROR(cluster_.DeliverAllMetadata());
-  RETURN_IF_ERROR(clients_.FillEarlierOffsets());
+  RETURN_IF_ERROR(clients_.FillEarlierOffsets(leader));
   // Followers need several fetches to copy the earlier records, report them, and learn the HW.
   for (int round = 0; round < 4; ++round) {
-    for (const BrokerId id : config.brokers() - BrokerSet::Of(BrokerId{1})) {
+    for (const BrokerId id : script_.config.first_replicas() - BrokerSet::Of(leader)) {
       RETURN_IF_ERROR(fetches_.WholeFetch(script_.start, id));
     }
   }
@@ -51,7 +53,7 @@ absl::Status Stage::Play(std::size_t index) {
   const ScriptStep& step = script_.steps[index];
   const std::int64_t metadata_end = cluster_.Metadata().end_offset;
   RETURN_IF_ERROR(PrepareTimers(index));
-  RETURN_IF_ERROR(PreferWinner(step));
+  RETURN_IF_ERROR(operator_.PreferWinner(step));
   RETURN_IF_ERROR(Act(index));
   if (MakesNewVersion(step)) version_ends_.push_back(metadata_end);
   RETURN_IF_ERROR(isr_.PassForgotten(step.after));
@@ -80,17 +82,6 @@ absl::Status Stage::PrepareTimers(std::size_t index) {
   RETURN_IF_ERROR(fetches_.AwaitTimers(step.action.broker, plan.expired));
   for (const BrokerId id : plan.refreshed) RETURN_IF_ERROR(fetches_.IdleFetch(step.before, id));
   return absl::OkStatus();
-}
-
-// Of the brokers that may win an election, Kafka takes the first in the replica list.
-absl::Status Stage::PreferWinner(const ScriptStep& step) {
-  const int winner = step.after.controller.leader;
-  if (winner == kNobody || winner == step.before.controller.leader) return absl::OkStatus();
-  std::vector<int> replicas = cluster_.Metadata().partition.replicas;
-  if (step.action.kind == Kind::kRejoin || replicas.front() == winner) return absl::OkStatus();
-  std::erase(replicas, winner);
-  replicas.insert(replicas.begin(), winner);
-  return ReorderReplicas(cluster_.controller_port(), replicas);
 }
 
 absl::Status Stage::Act(std::size_t index) {
@@ -142,7 +133,28 @@ absl::Status Stage::Act(std::size_t index) {
     case Kind::kRejoin:
       return cluster_.Unfence(id);
     case Kind::kMoveLeader:
-      return ElectPreferredLeader(cluster_.controller_port());
+      return ElectPreferredLeader(cluster_.controller_port(), cluster_.partition());
+    case Kind::kZoneOutage:
+      return CutZonesPower(step);
+    case Kind::kEmptyRestart:
+      RETURN_IF_ERROR(cluster_.ShutDown(id));
+      RETURN_IF_ERROR(cluster_.broker(id).disk.DeleteReplica());
+      return cluster_.Fence(id);
+    case Kind::kReassign:
+      return operator_.Request(index);
+    case Kind::kCancelReassignment:
+      return Reassign(cluster_.controller_port(), {}, cluster_.partition());
+    case Kind::kChangeMinIsr:
+      return operator_.ChangeMinIsr(step);
+    case Kind::kHearMinIsr:
+      return operator_.HearMinIsr(step);
+    case Kind::kChangeElr:
+      return SwitchElr(cluster_.controller_port(), script_.config.last_rules().elr);
+    case Kind::kForceElection:
+      return ForceElection(cluster_.controller_port(), cluster_.partition());
+    case Kind::kZoneCut:
+    case Kind::kStayDown:
+      // The proxies hold every message anyway, and no broker starts unless a step says so.
     case Kind::kTruncate:
       // Kafka 4 has no such step. If it changes anything in the model, the comparison shows that.
       return absl::OkStatus();
@@ -152,6 +164,12 @@ absl::Status Stage::Act(std::size_t index) {
     case Kind::kNewSequence:
     case Kind::kFailover:
     case Kind::kLogHole:
+    case Kind::kDirectoryFailure:
+    case Kind::kReportDirectory:
+    case Kind::kRepair:
+    case Kind::kUpgradeBroker:
+    case Kind::kUpgradeController:
+    case Kind::kRaiseMetadataVersion:
       break;  // CheckSteps has refused a script with one of these.
   }
   return absl::FailedPreconditionError("this kind of step is not staged");
@@ -172,6 +190,17 @@ absl::Status Stage::Stop(std::size_t index) {
   }
   if (step.action.kind != Kind::kPowerLoss) return absl::OkStatus();
   return node.disk.CutLog(script_.config.RealOffset(step.action.number));
+}
+
+absl::Status Stage::CutZonesPower(const ScriptStep& step) {
+  const kafka::Action& outage = step.action;
+  for (const BrokerId id : outage.dropped)
+    RETURN_IF_ERROR(fetches_.KeepLastRequest(step.before, id));
+  for (const BrokerId id : outage.dropped) {
+    cluster_.Kill(id);
+    RETURN_IF_ERROR(cluster_.broker(id).disk.CutLog(script_.config.RealOffset(outage.kept[id])));
+  }
+  return absl::OkStatus();
 }
 
 absl::Status Stage::Restart(const ScriptStep& step) {
@@ -212,7 +241,8 @@ absl::Status Stage::TakeUpMetadata(const ScriptStep& step) {
 absl::Status Stage::InformLeaders(const kafka::State& state) {
   for (const BrokerId id : script_.config.brokers()) {
     if (!state.broker(id).leads()) continue;
-    RETURN_IF_ERROR(cluster_.DeliverMetadata(id, EndOfVersion(version_taken_[id])));
+    RETURN_IF_ERROR(cluster_.DeliverMetadata(
+        id, operator_.KnownTo(state.broker(id), EndOfVersion(version_taken_[id]))));
   }
   return absl::OkStatus();
 }
@@ -221,9 +251,11 @@ BrokerPicture Stage::ObserveBroker(int id) {
   const Node& node = cluster_.broker(id);
   BrokerPicture picture{.log = node.disk.ReadLog(), .proposed_isr = isr_.ProposedExpansion(id)};
   if (node.serving) {
-    const absl::StatusOr<std::int64_t> hw = AskHighWatermark(node.port.number());
+    const absl::StatusOr<std::int64_t> hw =
+        AskHighWatermark(node.port.number(), cluster_.partition());
     if (hw.ok()) picture.hw = *hw;
-    picture.leads_in_epoch = AskLeaderEpoch(node.port.number()).value_or(std::nullopt);
+    picture.leads_in_epoch =
+        AskLeaderEpoch(node.port.number(), cluster_.partition()).value_or(std::nullopt);
   } else if (node.process) {
     picture.hw = node.disk.ReadCheckpointedHw();
   }
@@ -245,7 +277,14 @@ Picture Stage::Observe() {
 absl::StatusOr<std::vector<Comparison>> Stage::CompareWith(const kafka::State& state) {
   const Picture expected = PictureOf(script_.config, state);
   std::vector<Comparison> rows;
-  const auto agree = [&] { return AllAgree(rows = Compare(expected, Observe())); };
+  const auto agree = [&] {
+    Picture seen = Observe();
+    for (const BrokerId id : script_.config.brokers()) {
+      if (state.broker(id).running() && !expected.brokers[id - 1].hw)
+        seen.brokers[id - 1].hw.reset();
+    }
+    return AllAgree(rows = Compare(expected, seen));
+  };
   const absl::Status status = cluster_.Expect("agreement", agree);
   if (absl::IsAborted(status)) return rows;
   RETURN_IF_ERROR(status);
@@ -259,11 +298,13 @@ absl::Status Stage::RunFreely() {
     RETURN_IF_ERROR(isr_.PassAll());
     fetches_.PassAll();
     const Picture now = Observe();
-    if (now.partition.leader == kNoLeader || now.partition.isr != cluster_.broker_ids())
+    const std::vector<int>& isr = now.partition.isr;
+    if (now.partition.leader == kNoLeader || isr.size() != now.partition.replicas.size())
       return false;
     const BrokerPicture& leader = now.brokers[now.partition.leader - 1];
     return leader.leads_in_epoch == now.partition.leader_epoch &&
-           std::ranges::all_of(now.brokers, [&](const BrokerPicture& broker) {
+           std::ranges::all_of(isr, [&](int id) {
+             const BrokerPicture& broker = now.brokers[id - 1];
              return broker.hw == std::ssize(leader.log) && broker.log.size() == leader.log.size();
            });
   });
@@ -278,7 +319,19 @@ absl::StatusOr<std::vector<StoredRecord>> Stage::HealAndRead() {
   RETURN_IF_ERROR(cluster_.Register(unregistered));
   for (const int id : cluster_.broker_ids()) RETURN_IF_ERROR(cluster_.Unfence(id));
   RETURN_IF_ERROR(RunFreely());
-  return Consume(cluster_.broker(cluster_.Metadata().partition.leader).port.number());
+  return Consume(cluster_.broker(cluster_.Metadata().partition.leader).port.number(),
+                 cluster_.partition().index);
+}
+
+absl::Status Stage::ExpectNoElection() {
+  const auto elected = [&]() -> absl::StatusOr<bool> {
+    RETURN_IF_ERROR(cluster_.DeliverAllMetadata());
+    return cluster_.Metadata().partition.leader != kNoLeader;
+  };
+  const absl::Status status = cluster_.Await("an election", elected, absl::Seconds(10));
+  if (absl::IsDeadlineExceeded(status)) return absl::OkStatus();
+  return status.ok() ? absl::AbortedError("the model stays without a leader, but Kafka elected one")
+                     : status;
 }
 
 }  // namespace replicheck::confirm

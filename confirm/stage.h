@@ -14,6 +14,7 @@
 #include "confirm/staged_clients.h"
 #include "confirm/staged_fetches.h"
 #include "confirm/staged_isr.h"
+#include "confirm/staged_operator.h"
 
 namespace replicheck::confirm {
 
@@ -31,15 +32,18 @@ class Stage {
   // committed. Returns what a consumer then reads.
   absl::StatusOr<std::vector<StoredRecord>> HealAndRead();
 
+  // Holds nothing back for some seconds. An aborted status means that a leader was elected.
+  absl::Status ExpectNoElection();
+
   Picture Observe();
   // Since the last call: the messages that the proxies made up or changed.
   std::vector<std::string> TakeLiberties();
 
  private:
   absl::Status PrepareTimers(std::size_t index);
-  absl::Status PreferWinner(const ScriptStep& step);
   absl::Status Act(std::size_t index);
   absl::Status Stop(std::size_t index);
+  absl::Status CutZonesPower(const ScriptStep& step);
   absl::Status Restart(const ScriptStep& step);
   absl::Status Register(const ScriptStep& step);
   absl::Status TakeUpMetadata(const ScriptStep& step);
@@ -54,6 +58,7 @@ class Stage {
   StagedClients clients_;
   StagedIsr isr_;
   StagedFetches fetches_;
+  StagedOperator operator_;
   // For each of the model's versions of the partition but the newest, the offset in the metadata
   // log at which the next begins.
   std::vector<std::int64_t> version_ends_;

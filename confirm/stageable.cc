@@ -53,6 +53,14 @@ std::string WhyNotStageable(const Script& script, std::size_t index) {
       return "a power loss that leaves a hole in the log";
     case kafka::Kind::kFailover:
       return "a failover of ZooKeeper's controller";
+    case kafka::Kind::kDirectoryFailure:
+    case kafka::Kind::kReportDirectory:
+    case kafka::Kind::kRepair:
+      return "about a failed log directory";
+    case kafka::Kind::kUpgradeBroker:
+    case kafka::Kind::kUpgradeController:
+    case kafka::Kind::kRaiseMetadataVersion:
+      return "part of an upgrade";
     case kafka::Kind::kWrite:
     case kafka::Kind::kLateFetch:
     case kafka::Kind::kTruncate:
@@ -71,6 +79,16 @@ std::string WhyNotStageable(const Script& script, std::size_t index) {
     case kafka::Kind::kRegister:
     case kafka::Kind::kLateIsrRequest:
     case kafka::Kind::kAssignDirectory:
+    case kafka::Kind::kZoneOutage:
+    case kafka::Kind::kZoneCut:
+    case kafka::Kind::kStayDown:
+    case kafka::Kind::kEmptyRestart:
+    case kafka::Kind::kReassign:
+    case kafka::Kind::kCancelReassignment:
+    case kafka::Kind::kChangeMinIsr:
+    case kafka::Kind::kHearMinIsr:
+    case kafka::Kind::kChangeElr:
+    case kafka::Kind::kForceElection:
       break;
   }
   return "";
@@ -95,6 +113,7 @@ absl::Status CheckRules(const Script& script, const std::string& kafka_version) 
   for (const kafka::RuleInfo& rule : kafka::RuleTable()) {
     if (rule.suspected_race || config.rules.*rule.field == real.*rule.field) continue;
     if (rule.field == &kafka::Rules::assignment_empties_elr && !assigns_directory) continue;
+    if (rule.by_operator && !config.operations.any()) continue;
     if (rule.revision > config.revision && real.*rule.field) continue;
     foreign.push_back(rule.name + (config.rules.*rule.field ? "=on" : "=off"));
   }

@@ -7,11 +7,12 @@
 
 namespace replicheck::confirm {
 
-absl::Status StagedClients::FillEarlierOffsets() {
+absl::Status StagedClients::FillEarlierOffsets(int leader) {
   if (config_.first_offset == 0) return absl::OkStatus();
   const std::vector<std::string> values(config_.first_offset, kEarlierValue);
-  ASSIGN_OR_RETURN(const std::unique_ptr<Write> write,
-                   Write::Send(cluster_.broker(1).port.number(), "1", values));
+  ASSIGN_OR_RETURN(
+      const std::unique_ptr<Write> write,
+      Write::Send(cluster_.broker(leader).port.number(), cluster_.partition().index, "1", values));
   return cluster_.Await("the topic to be filled", [&] { return write->Outcome().has_value(); });
 }
 
@@ -31,8 +32,8 @@ absl::Status StagedClients::Send(const ScriptStep& step) {
   const int index = step.before.broker(action.broker).log.leo();
   const std::vector<std::string> values(config_.RealOffset(index + 1) - config_.RealOffset(index),
                                         attempt.value);
-  ASSIGN_OR_RETURN(attempt.write,
-                   Write::Send(leader.port.number(), kafka::AcksName(config_.acks), values));
+  ASSIGN_OR_RETURN(attempt.write, Write::Send(leader.port.number(), cluster_.partition().index,
+                                              kafka::AcksName(config_.acks), values));
   RETURN_IF_ERROR(cluster_.Await("the write to arrive", [&] {
     return leader.disk.ReadLog().size() > length || attempt.write->Outcome().has_value();
   }));
@@ -41,8 +42,9 @@ absl::Status StagedClients::Send(const ScriptStep& step) {
 }
 
 absl::Status StagedClients::Read(const ScriptStep& step) {
-  ASSIGN_OR_RETURN(const std::vector<StoredRecord> records,
-                   Consume(cluster_.broker(step.action.broker).port.number()));
+  ASSIGN_OR_RETURN(
+      const std::vector<StoredRecord> records,
+      Consume(cluster_.broker(step.action.broker).port.number(), cluster_.partition().index));
   const Log& log = step.after.broker(step.action.broker).log;
   for (const StoredRecord& record : records) {
     if (record.value == kEarlierValue) continue;

@@ -18,7 +18,7 @@ class StagedClients {
       : cluster_(cluster), config_(config) {}
 
   // Appends the records below --first-offset to broker 1.
-  absl::Status FillEarlierOffsets();
+  absl::Status FillEarlierOffsets(int leader);
   absl::Status Send(const ScriptStep& step);
   absl::Status Read(const ScriptStep& step);
   // Closes the producers of writes that the model no longer waits for. librdkafka would otherwise

@@ -29,7 +29,7 @@ absl::Status StagedIsr::TurnDown(int leader, Held held) {
   liberties_.push_back(absl::StrCat("broker ", leader, "'s lag timer made it propose the ISR ",
                                     absl::StrJoin(held.proposal.isr, ","),
                                     " out of turn; the proxy answered OPERATION_NOT_ATTEMPTED"));
-  held.answer = held.proposal.NotAttempted();
+  held.answer = held.proposal.NotAttempted(cluster_.partition().index);
   Hold(leader, std::move(held));
   return PassAnswer(leader);
 }

@@ -55,9 +55,9 @@ absl::Status Conformance::Add(const ObservedRun& run) {
   ASSIGN_OR_RETURN(const kafka::Config config,
                    ConfigFor(kafka_version, model_options, run.settings));
   ++runs;
-  if (config.replicas != std::ssize(run.start.statuses)) {
+  if (config.broker_count() != std::ssize(run.start.statuses)) {
     return BadInput("run ", runs, " has ", run.start.statuses.size(),
-                    " brokers, but its settings say ", config.replicas);
+                    " brokers, but its settings say ", config.broker_count());
   }
   for (const RealViolation& violation : ViolationsIn(run))
     violations.push_back({runs, run.settings, violation});

@@ -14,11 +14,9 @@
 
 namespace replicheck::conform {
 
-// The options that say what the model is to do, and those that say what the real topic does.
+// The options that say what the model is to do.
 inline constexpr std::array kModelOptions = {"kafka-version", "suspected-races", "late-messages",
                                              "fine-timing",   "model-revision",  "rule"};
-inline constexpr std::array kTopicOptions = {"replicas", "min-isr", "acks", "unclean-election",
-                                             "flush-every-write"};
 
 std::vector<Setting> SettingsIn(const Options& options);
 

@@ -50,6 +50,17 @@ std::vector<Outcome> OutcomesOf(const kafka::Config& config, Kind kind) {
     case Kind::kAssignDirectory:
       add(Outcome::kPlain, rules.assignment_empties_elr || config.fine_timing);
       break;
+    case Kind::kReassign:
+    case Kind::kCancelReassignment:
+      add(Outcome::kPlain, config.operations.reassignments > 0);
+      break;
+    case Kind::kChangeMinIsr:
+    case Kind::kHearMinIsr:
+      add(Outcome::kPlain, config.operations.new_min_isr > 0);
+      break;
+    case Kind::kForceElection:
+      add(Outcome::kPlain, config.operations.forced_elections > 0);
+      break;
     case Kind::kWrite:
     case Kind::kLateFetch:
     case Kind::kMetadata:
@@ -71,6 +82,17 @@ std::vector<Outcome> OutcomesOf(const kafka::Config& config, Kind kind) {
     case Kind::kNewSequence:
     case Kind::kFailover:
     case Kind::kLogHole:
+    case Kind::kZoneOutage:
+    case Kind::kZoneCut:
+    case Kind::kStayDown:
+    case Kind::kDirectoryFailure:
+    case Kind::kReportDirectory:
+    case Kind::kRepair:
+    case Kind::kEmptyRestart:
+    case Kind::kChangeElr:
+    case Kind::kUpgradeBroker:
+    case Kind::kUpgradeController:
+    case Kind::kRaiseMetadataVersion:
       break;
   }
   return outcomes;
@@ -84,6 +106,10 @@ std::vector<std::string> SideEffects(const kafka::Config& config, const kafka::S
   if (action.hesitation.awaited != kNobody) effects.emplace_back("hw-waits");
   if (action.kind == Kind::kFetch && before.broker(action.broker).unregistered)
     effects.emplace_back("unregistered");
+  const bool had_one = before.controller.reassigning() || action.kind == Kind::kReassign;
+  if (had_one && !after.controller.reassigning() && action.kind != Kind::kCancelReassignment) {
+    effects.emplace_back("completes");
+  }
   const BrokerId leader = after.controller.leader;
   if (leader != kNobody && leader != before.controller.leader && action.kind != Kind::kMoveLeader) {
     constexpr std::array kNames = {"elects-from-isr", "elects-from-elr", "elects-last-known",

@@ -1,5 +1,7 @@
 #include "conform/matching.h"
 
+#include <algorithm>
+
 #include "confirm/messages.h"
 #include "confirm/script.h"
 #include "model/kafka/protocol/follower.h"
@@ -60,7 +62,12 @@ bool TakesUp(const kafka::State& state, const kafka::Action& action, const Sight
   const std::optional<Version>& real = sight.status(action.broker).version;
   if (action.kind != Kind::kMetadata || !real) return false;
   const kafka::PartitionVersion model = kafka::VersionAt(state, action.number);
-  return model.epoch == real->leader_epoch &&
+  const BrokerSet listed =
+      BrokerSet::UpTo(static_cast<int>(sight.statuses.size())) - model.unlisted;
+  const bool same_place = listed.contains(action.broker) == real->Lists(action.broker);
+  const bool same_replicas =
+      real->leader == action.broker ? confirm::Members(listed) == real->replicas : same_place;
+  return model.epoch == real->leader_epoch && (real->replicas.empty() || same_replicas) &&
          (real->leader != action.broker || confirm::Members(model.isr) == real->isr);
 }
 
@@ -76,7 +83,9 @@ bool IsIsrRequest(const Question& question, const kafka::Action& action) {
   const bool refused = action.outcome == Outcome::kRefused;
   const BrokerSet isr =
       (question.state.controller.isr | BrokerSet::Of(action.other)) - action.dropped;
-  return decides && event.error == (refused ? confirm::kIneligibleReplica : 0) &&
+  // The controller accepts a change that removes its sender, and answers with an error.
+  const int accepted = action.number == kNobody ? 0 : confirm::kNewLeaderElected;
+  return decides && event.error == (refused ? confirm::kIneligibleReplica : accepted) &&
          confirm::Members(isr) == event.isr;
 }
 
@@ -140,6 +149,15 @@ bool StandsFor(const Question& question, const kafka::Action& action) {
       return kind == (registers_later ? Kind::kRegister : Kind::kRestart);
     case Act::kMoveLeader:
       return kind == Kind::kMoveLeader;
+    case Act::kReassign:
+      return kind == Kind::kReassign && action.outcome == Outcome::kPlain &&
+             confirm::Members(action.dropped) == event.replicas;
+    case Act::kCancelReassignment:
+      return kind == Kind::kCancelReassignment;
+    case Act::kChangeMinIsr:
+      return kind == Kind::kChangeMinIsr;
+    case Act::kForceElection:
+      return kind == Kind::kForceElection;
     case Act::kMetadataRequest:
     case Act::kDrop:
     case Act::kIsrTimeout:
@@ -151,7 +169,7 @@ bool StandsFor(const Question& question, const kafka::Action& action) {
 
 bool MayBeNoStep(const Question& question, bool has_step) {
   const Event& event = question.step.event;
-  const kafka::Broker& broker = question.state.broker(IdOf(event.broker));
+  const kafka::Broker& broker = question.state.broker(IdOf(std::max(event.broker, 1)));
   switch (event.act) {
     case Act::kWrite:
       return event.error != 0;
@@ -163,6 +181,11 @@ bool MayBeNoStep(const Question& question, bool has_step) {
     case Act::kMetadataAnswer: {
       const BrokerStatus& status = question.step.after.status(event.broker);
       if (status.life != Life::kServing || !BringsNewVersion(question)) return true;
+      // The model sends no versions to a broker that is no replica, and has none to delete.
+      if (broker.role == kafka::Role::kNone && status.version &&
+          !status.version->Lists(event.broker)) {
+        return !has_step;
+      }
       return !has_step && status.version && status.version->leader_epoch == broker.epoch;
     }
     case Act::kIsrRequest:
@@ -179,6 +202,7 @@ bool MayBeNoStep(const Question& question, bool has_step) {
     case Act::kDiskWipe:
       return !broker.running();
     case Act::kDirectoryReport:
+    case Act::kReassign:  // It may only reorder the replicas.
       return !has_step;
     case Act::kFetchAnswer:
     case Act::kMetadataRequest:
@@ -191,13 +215,19 @@ bool MayBeNoStep(const Question& question, bool has_step) {
     case Act::kCleanShutdown:
     case Act::kRegister:
     case Act::kMoveLeader:
+    case Act::kCancelReassignment:
+    case Act::kChangeMinIsr:
+    case Act::kForceElection:
       break;
   }
   return false;
 }
 
 bool IsHidden(const kafka::Action& action, const Sight& sight) {
-  if (action.outcome == Outcome::kRequestDelayed || action.kind == Kind::kTruncate) return true;
+  if (action.outcome == Outcome::kRequestDelayed || action.kind == Kind::kTruncate ||
+      action.kind == Kind::kHearMinIsr) {
+    return true;
+  }
   // A broker that is still starting cannot be asked whether it has acted on its metadata.
   return action.kind == Kind::kMetadata && sight.status(action.broker).life != Life::kServing;
 }
@@ -209,7 +239,8 @@ confirm::Picture VisiblePicture(const kafka::Config& config, const kafka::State&
     confirm::BrokerPicture& model = picture.brokers[id - 1];
     const confirm::BrokerPicture& real = sight.broker(id);
     if (AwaitsAnswer(state, sight, id)) model.log = real.log;
-    if (AwaitsAnswer(state, sight, id) || !real.hw) model.hw = real.hw;
+    if (AwaitsAnswer(state, sight, id) || !real.hw || (state.broker(id).running() && !model.hw))
+      model.hw = real.hw;
     if (sight.status(id).life != Life::kServing) model.leads_in_epoch = real.leads_in_epoch;
     // A request may be made and not yet have reached the proxy. Without fine timing, a shrink
     // shows in the model only when it is accepted.

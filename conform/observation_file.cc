@@ -35,6 +35,7 @@ Json BrokerJson(const confirm::BrokerPicture& broker, const BrokerStatus& status
                        {"leader_epoch", version->leader_epoch},
                        {"leader", version->leader},
                        {"isr", version->isr}};
+    if (!version->replicas.empty()) json["version"]["replicas"] = version->replicas;
   }
   return json;
 }
@@ -49,6 +50,11 @@ Json SightJson(const Sight& sight) {
                  {"last_known_leader", partition.last_known_leader},
                  {"fenced", sight.picture.fenced}}},
                {"acknowledged", ArrayOf(sight.picture.acknowledged, RecordJson)}};
+  if (!partition.replicas.empty()) {
+    json["controller"].update({{"replicas", partition.replicas},
+                               {"adding", partition.adding},
+                               {"removing", partition.removing}});
+  }
   for (int id = 1; id <= std::ssize(sight.statuses); ++id) {
     json[absl::StrCat("broker_", id)] = BrokerJson(sight.broker(id), sight.status(id));
   }
@@ -58,7 +64,9 @@ Json SightJson(const Sight& sight) {
 // A step lists only the parts of the sight that have changed.
 Json StepJson(const Sight& before, const ObservedStep& step) {
   const Event& event = step.event;
-  Json json = {{"act", ActName(event.act)}, {"broker", event.broker}};
+  Json json = {{"act", ActName(event.act)}};
+  if (!IsOperators(event.act)) json["broker"] = event.broker;
+  if (event.act == Act::kReassign) json["replicas"] = event.replicas;
   if (event.act == Act::kFetchRequest) {
     const Fetch& fetch = event.fetch;
     json["fetch"] = {{"leader", fetch.leader},
@@ -136,6 +144,7 @@ void ReadBroker(const Field& field, confirm::BrokerPicture& broker, BrokerStatus
                     .leader_epoch = ReadCount(version["leader_epoch"]),
                     .leader = version["leader"].Number(-1, kMaxBrokers),
                     .isr = ReadIds(version["isr"])};
+  if (version.Has("replicas")) status.version->replicas = ReadIds(version["replicas"]);
 }
 
 // Replaces the parts of `sight` that the field has.
@@ -150,6 +159,11 @@ void ReadChanges(const Field& field, Sight& sight) {
                          .elr = ReadIds(controller["elr"]),
                          .last_known_leader = ReadIds(controller["last_known_leader"])};
     controller["leader"].Require(picture.partition.leader != 0, "must be a broker, or -1");
+    if (controller.Has("replicas")) {
+      picture.partition.replicas = ReadIds(controller["replicas"]);
+      picture.partition.adding = ReadIds(controller["adding"]);
+      picture.partition.removing = ReadIds(controller["removing"]);
+    }
     picture.fenced = ReadIds(controller["fenced"]);
   }
   if (field.Has("acknowledged")) picture.acknowledged = ReadRecords(field["acknowledged"]);
@@ -161,8 +175,9 @@ void ReadChanges(const Field& field, Sight& sight) {
 }
 
 Event ReadEvent(const Field& field, int brokers) {
-  Event event{.act = field["act"].OneOf(Act::kMoveLeader, ActName),
-              .broker = field["broker"].Number(1, brokers)};
+  Event event{.act = field["act"].OneOf(Act::kForceElection, ActName)};
+  if (!IsOperators(event.act)) event.broker = field["broker"].Number(1, brokers);
+  if (event.act == Act::kReassign) event.replicas = ReadIds(field["replicas"]);
   if (event.act == Act::kFetchRequest) {
     const Field fetch = field["fetch"];
     event.fetch = {.leader = fetch["leader"].Number(1, brokers),

@@ -1,5 +1,7 @@
 #include "conform/observations.h"
 
+#include <algorithm>
+
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "confirm/messages.h"
@@ -34,7 +36,7 @@ std::string FetchText(const std::string& who, const Event& event, Life life) {
 
 std::string EventText(const ObservedStep& step) {
   const Event& event = step.event;
-  const BrokerStatus& status = step.after.status(event.broker);
+  const BrokerStatus& status = step.after.status(std::max(event.broker, 1));
   const std::string who = StrCat("broker ", event.broker);
   const std::string refusal = "refuses it with " + confirm::ErrorName(event.error);
   switch (event.act) {
@@ -82,6 +84,14 @@ std::string EventText(const ObservedStep& step) {
       return StrCat("the registration of ", who, " reaches the controller");
     case Act::kMoveLeader:
       return who + " is elected as the preferred leader";
+    case Act::kReassign:
+      return "the operator reassigns the partition to " + SetText(event.replicas);
+    case Act::kCancelReassignment:
+      return "the operator cancels the reassignment";
+    case Act::kChangeMinIsr:
+      return "the operator changes min ISR";
+    case Act::kForceElection:
+      return "the operator forces an election";
   }
   return "";
 }

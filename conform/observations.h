@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -36,7 +37,14 @@ enum class Act : std::uint8_t {
   kStart,
   kRegister,
   kMoveLeader,
+  // The operator's acts have no `broker`.
+  kReassign,  // replicas
+  kCancelReassignment,
+  kChangeMinIsr,
+  kForceElection,
 };
+
+inline bool IsOperators(Act act) { return act >= Act::kReassign; }
 
 // Saved files hold these names, so they never change.
 inline constexpr std::array kActNames = {"write",
@@ -58,7 +66,11 @@ inline constexpr std::array kActNames = {"write",
                                          "clean-shutdown",
                                          "start",
                                          "register",
-                                         "move-leader"};
+                                         "move-leader",
+                                         "reassign",
+                                         "cancel-reassignment",
+                                         "change-min-isr",
+                                         "force-election"};
 
 inline std::string ActName(Act act) { return kActNames.at(static_cast<int>(act)); }
 
@@ -80,6 +92,7 @@ struct Event {
   int broker = 0;
   Fetch fetch;
   std::vector<int> isr;
+  std::vector<int> replicas;
   int error = 0;               // Kafka's code.
   bool abandoned = false;      // Its sender no longer waits for the answer.
   Act message = Act::kWrite;   // What delivering the dropped message would have been.
@@ -90,11 +103,13 @@ struct Event {
 // The newest version of the partition that a broker has been given.
 struct Version {
   bool operator==(const Version&) const = default;
+  bool Lists(int id) const { return replicas.empty() || std::ranges::count(replicas, id) > 0; }
 
   int partition_epoch = 0;
   int leader_epoch = 0;
   int leader = confirm::kNoLeader;
   std::vector<int> isr;
+  std::vector<int> replicas;  // Sorted. Empty in a run without reassignments.
 };
 
 // A process accepts connections only once it has first been unfenced.
@@ -124,6 +139,11 @@ struct ObservedStep {
   Event event;
   Sight after;
 };
+
+// The options that say what the real topic and its operator do.
+inline constexpr std::array kTopicOptions = {
+    "replicas",      "min-isr",       "acks",           "unclean-election", "flush-every-write",
+    "reassignments", "spare-brokers", "change-min-isr", "forced-elections"};
 
 // One topic, from its creation on.
 struct ObservedRun {

@@ -7,12 +7,14 @@ cd "$ROOT"
 SCENARIOS=(offset-14-15 unclean-election last-replica-standing last-known-leader)
 CONTROLS=(offset-14-15-acks-all wrong-rule race-l-registered race-m-no-copy race-n-read-early)
 RACES=(race-a race-a-shortest race-b race-b-shortest race-c race-l race-m race-n)
+OPERATIONS=(race-d race-d-cancel race-e race-f-leader race-f-nobody race-g race-h race-j race-b-reassign
+  race-d-first-partition race-f-heard race-g-killed zone-outage forced-election)
 RANDOM_RUNS=(seed-{1..20})
 
 usage() {
   echo "usage: ./dev test-cluster [--kafka VERSION] [--repeat N] [--save DIR] [CASE…]" >&2
-  echo "cases: ${SCENARIOS[*]} ${CONTROLS[*]} ${RACES[*]} new-disk seed-N" >&2
-  echo "groups: scenarios controls races random (default: the first two)" >&2
+  echo "cases: ${SCENARIOS[*]} ${CONTROLS[*]} ${RACES[*]} ${OPERATIONS[*]} new-disk seed-N" >&2
+  echo "groups: scenarios controls races operations random (default: the first two)" >&2
   exit 2
 }
 
@@ -25,9 +27,10 @@ while (($# > 0)); do
     scenarios) cases+=("${SCENARIOS[@]}") ;;
     controls) cases+=("${CONTROLS[@]}") ;;
     races) cases+=("${RACES[@]}") ;;
+    operations) cases+=("${OPERATIONS[@]}") ;;
     random) cases+=("${RANDOM_RUNS[@]}") ;;
     *)
-      [[ " ${SCENARIOS[*]} ${CONTROLS[*]} ${RACES[*]} new-disk " == *" $1 "* || $1 =~ ^seed-[0-9]+$ ]] || usage
+      [[ " ${SCENARIOS[*]} ${CONTROLS[*]} ${RACES[*]} ${OPERATIONS[*]} new-disk " == *" $1 "* || $1 =~ ^seed-[0-9]+$ ]] || usage
       cases+=("$1")
       ;;
   esac
@@ -78,7 +81,8 @@ prepare() {
     unclean-election) find_loss --unclean-election true --rule elr=off --kills 3 --suspected-races off ;;
     last-replica-standing) find_loss --rule elr=off --kills 2 --power-losses 1 --suspected-races off ;;
     last-known-leader) find_loss --rule elr=on --replicas 2 --kills 1 --power-losses 1 ;;
-    offset-14-15-acks-all | race-l-registered | race-m-no-copy | race-n-read-early)
+    offset-14-15-acks-all | race-l-registered | race-m-no-copy | race-n-read-early | \
+      race-d-first-partition | race-f-heard | race-g-killed)
       schedule "$1"
       expected='^confirmed .* lost nothing that was acknowledged$'
       ;;
@@ -91,6 +95,19 @@ prepare() {
     race-a-shortest) find_loss --leader-moves 3 --rule metadata_clears_pending_isr=off ;;
     race-b-shortest) find_loss --isolations 2 --rule keep_positions_on_skipped_epoch=off ;;
     race-c) search check examples/history/race-c-late-fetch-while-fenced.yaml ;;
+    race-d | race-f-leader | race-g) search check examples/history/"$1"-*.yaml ;;
+    race-d-cancel) schedule "$1" ;;
+    race-e | race-f-nobody | race-j)
+      search check examples/history/"$1"-*.yaml
+      expected='^confirmed .* elected no leader$'
+      ;;
+    race-h)
+      search check examples/history/race-h-*.yaml
+      expected='^confirmed .* lost nothing that was acknowledged$'
+      ;;
+    race-b-reassign) find_loss --replicas 3 --reassign 1,4,5 --faults 0 ;;
+    zone-outage) find_loss --zones 2,2 --scenario zone-outage --suspected-races off ;;
+    forced-election) find_loss --replicas 2 --min-isr 1 --forced-elections 1 --isolations 2 ;;
     new-disk)
       # The trace is always that of 4.2. A release with the fix must keep its ELR, and so diverge.
       version=4.2 search check examples/history/25-new-disk-empties-elr.yaml

@@ -4,6 +4,7 @@
 
 #include "confirm/node_settings.h"
 #include "confirm/requests.h"
+#include "confirm/script.h"
 #include "text/status.h"
 
 namespace replicheck::conform {
@@ -12,15 +13,15 @@ LiveTopic::LiveTopic(confirm::Cluster& cluster, const std::string& name,
                      const kafka::Config& config)
     : cluster_(cluster),
       name_(name),
-      flushes_every_write_(config.flush_every_write),
-      traffic_(cluster, cluster.Metadata().topic_id),
+      config_(config),
+      traffic_(cluster, cluster.Metadata().topic_id, config.operations.reassignments > 0),
       producer_(cluster, name, config.acks) {}
 
 absl::StatusOr<std::unique_ptr<LiveTopic>> LiveTopic::Create(confirm::Cluster& cluster,
                                                              const std::string& name,
                                                              const kafka::Config& config,
                                                              const std::vector<int>& replicas) {
-  RETURN_IF_ERROR(confirm::CreateTopic(cluster.controller_port(), replicas,
+  RETURN_IF_ERROR(confirm::CreateTopic(cluster.controller_port(), {replicas},
                                        confirm::TopicSettings(config), name));
   RETURN_IF_ERROR(cluster.DeliverAllMetadata());
   std::unique_ptr<LiveTopic> topic(new LiveTopic(cluster, name, config));
@@ -62,13 +63,13 @@ absl::Status LiveTopic::LookAt(int id, Sight& sight) {
   }
   confirm::BrokerPicture& broker = sight.picture.brokers.emplace_back();
   if (node.serving) {
-    ASSIGN_OR_RETURN(broker.leads_in_epoch, confirm::AskLeaderEpoch(node.port.number(), name_));
-    const absl::StatusOr<std::int64_t> hw = confirm::AskHighWatermark(node.port.number(), name_);
+    ASSIGN_OR_RETURN(broker.leads_in_epoch, confirm::AskLeaderEpoch(node.port.number(), {name_}));
+    const absl::StatusOr<std::int64_t> hw = confirm::AskHighWatermark(node.port.number(), {name_});
     if (hw.ok()) broker.hw = *hw;
   }
   broker.log = node.disk.ReadLog(name_);
   const int leo = static_cast<int>(broker.log.size());
-  synced_[id] = flushes_every_write_ ? leo : std::min(synced_[id], leo);
+  synced_[id] = config_.flush_every_write ? leo : std::min(synced_[id], leo);
   // The controller refuses a request for an old version, or from a process that has no
   // registration.
   const Message* request = traffic_.Find(Act::kIsrRequest, id);
@@ -92,8 +93,9 @@ absl::StatusOr<Sight> LiveTopic::Look() {
   RETURN_IF_ERROR(traffic_.Collect());
   metadata_ = cluster_.Metadata();
   Sight sight{.picture = {.partition = metadata_.partition}};
-  // The model has neither of these.
-  sight.picture.partition.replicas.clear();
+  // The model has no order of replicas and no partition epoch.
+  std::ranges::sort(sight.picture.partition.replicas);
+  if (config_.operations.reassignments == 0) sight.picture.partition.replicas.clear();
   sight.picture.partition.partition_epoch = 0;
   for (const int id : cluster_.broker_ids()) {
     const bool fenced = !metadata_.unfenced.contains(id);
@@ -147,7 +149,8 @@ void LiveTopic::AddBrokerMoves(int id, std::vector<Move>& moves) const {
              link.directory_assignment().blocks(),
          Act::kDirectoryReport);
   add_if(partition.leader != id && std::ranges::count(partition.isr, id) > 0 && !fenced &&
-             !unreported_disks_.contains(id),
+             !unreported_disks_.contains(id) && partition.adding.empty() &&
+             partition.removing.empty(),
          Act::kMoveLeader);
   add_if(life == Life::kServing, Act::kCleanShutdown);
   if (life == Life::kStopped) return;
@@ -160,8 +163,30 @@ void LiveTopic::AddBrokerMoves(int id, std::vector<Move>& moves) const {
   }
 }
 
+// The scheduler leaves out those that the run's bounds do not allow.
+void LiveTopic::AddOperatorMoves(std::vector<Move>& moves) const {
+  const confirm::PartitionRecord& partition = metadata_.partition;
+  const auto is_old = [&](int id) { return std::ranges::count(partition.adding, id) == 0; };
+  const auto can_lead = [&](int id) {
+    return metadata_.unfenced.contains(id) && !unreported_disks_.contains(id);
+  };
+  for (BrokerSet some = config_.brokers(); config_.operations.reassignments > 0 && !some.empty();
+       --some.bits) {
+    moves.push_back({.act = Act::kReassign, .broker = 0, .replicas = confirm::Members(some)});
+  }
+  if (!(partition.adding.empty() && partition.removing.empty()) &&
+      (std::ranges::any_of(partition.isr, is_old) || config_.elects_uncleanly())) {
+    moves.push_back({Act::kCancelReassignment, 0});
+  }
+  if (config_.operations.new_min_isr > 0) moves.push_back({Act::kChangeMinIsr, 0});
+  if (partition.leader == confirm::kNoLeader && std::ranges::any_of(partition.replicas, can_lead)) {
+    moves.push_back({Act::kForceElection, 0});
+  }
+}
+
 std::vector<Move> LiveTopic::PossibleMoves() const {
   std::vector<Move> moves;
+  if (config_.operations.any()) AddOperatorMoves(moves);
   AddMessageMoves(moves);
   for (const int id : cluster_.broker_ids()) AddBrokerMoves(id, moves);
   return moves;
@@ -208,9 +233,9 @@ absl::Status LiveTopic::MoveLeadership(int id) {
   std::vector<int> replicas = metadata_.partition.replicas;
   if (replicas.front() != id) {
     std::iter_swap(replicas.begin(), std::ranges::find(replicas, id));
-    RETURN_IF_ERROR(confirm::ReorderReplicas(cluster_.controller_port(), replicas, name_));
+    RETURN_IF_ERROR(confirm::Reassign(cluster_.controller_port(), replicas, {name_}));
   }
-  return confirm::ElectPreferredLeader(cluster_.controller_port(), name_);
+  return confirm::ElectPreferredLeader(cluster_.controller_port(), {name_});
 }
 
 absl::Status LiveTopic::Do(const Move& move) {
@@ -235,6 +260,13 @@ absl::Status LiveTopic::Do(const Move& move) {
       return ReportDirectory(id);
     case Act::kMoveLeader:
       return MoveLeadership(id);
+    case Act::kReassign:
+    case Act::kCancelReassignment:
+      return confirm::Reassign(cluster_.controller_port(), move.replicas, {name_});
+    case Act::kChangeMinIsr:
+      return confirm::SetMinIsr(cluster_.controller_port(), config_.operations.new_min_isr, name_);
+    case Act::kForceElection:
+      return confirm::ForceElection(cluster_.controller_port(), {name_});
     default:
       return Stop(move);
   }
@@ -245,6 +277,7 @@ absl::StatusOr<Event> LiveTopic::Make(const Move& move) {
   if (move.act == Act::kIsrTimeout) return traffic_.TimeOut(*move.message);
   Event event{.act = move.act,
               .broker = move.broker,
+              .replicas = move.replicas,
               .new_directory = move.new_directory,
               .kept = move.kept};
   if (move.message != nullptr) {

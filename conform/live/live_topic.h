@@ -24,6 +24,7 @@ struct Move {
   const Message* message = nullptr;  // The one to deliver, drop or time out.
   int kept = 0;                      // For a power loss.
   bool new_directory = false;        // For a wipe: the new disk has another id.
+  std::vector<int> replicas = {};    // For a reassignment.
 };
 
 class LiveTopic {
@@ -52,6 +53,7 @@ class LiveTopic {
   absl::Status LookAt(int id, Sight& sight);
   void AddMessageMoves(std::vector<Move>& moves) const;
   void AddBrokerMoves(int id, std::vector<Move>& moves) const;
+  void AddOperatorMoves(std::vector<Move>& moves) const;
   absl::Status Do(const Move& move);
   absl::Status Stop(const Move& move);
   absl::Status Register(int id);
@@ -60,7 +62,7 @@ class LiveTopic {
 
   confirm::Cluster& cluster_;
   const std::string name_;
-  const bool flushes_every_write_;
+  const kafka::Config config_;
   Traffic traffic_;
   Producer producer_;
   confirm::MetadataLog metadata_;

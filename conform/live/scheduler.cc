@@ -76,7 +76,7 @@ struct Scheduler::Moment {
 
 Scheduler::Scheduler(const kafka::Config& bounds, std::mt19937_64& random)
     : bounds_(bounds), random_(random) {
-  for (int id = 1; id <= bounds.replicas; ++id) {
+  for (int id = 1; id <= bounds.broker_count(); ++id) {
     for (const Act act : {Act::kFetchRequest, Act::kFetchAnswer, Act::kMetadataRequest,
                           Act::kMetadataAnswer, Act::kIsrRequest, Act::kIsrAnswer, Act::kRegister,
                           Act::kSessionEnds, Act::kDirectoryReport}) {
@@ -96,17 +96,28 @@ double Scheduler::FaultWeight(const Move& move, Fault fault, const Moment& momen
   // The last faults are mostly saved for such a moment.
   if (faults_.Sum() >= 2 && bounds_.max_faults - faults_.Sum() <= 2) weight /= 12;
   // A cluster that is down in several places has little to replicate.
-  for (int id = 1; id <= bounds_.replicas; ++id) {
-    if (!Has(moment.sight.picture.partition.isr, id)) weight /= 3;
-  }
+  const confirm::PartitionRecord& partition = moment.sight.picture.partition;
+  const auto listed =
+      partition.replicas.empty() ? bounds_.replicas : std::ssize(partition.replicas);
+  for (auto in_sync = std::ssize(partition.isr); in_sync < listed; ++in_sync) weight /= 3;
   if (moment.electing) weight *= 1.5;
   if (moment.sight.picture.partition.leader == move.broker) weight *= 1.5;
   return moment.writes == 0 ? weight / 2 : weight;
 }
 
+double Scheduler::OperationWeight(const Move& move, const Moment& moment) const {
+  const auto made = [&](Act act) { return operations_.contains(act) ? operations_.at(act) : 0; };
+  const kafka::Operations& allowed = bounds_.operations;
+  if (move.act == Act::kChangeMinIsr) return made(move.act) > 0 ? 0 : moment.electing ? 1 : 0.4;
+  if (move.act == Act::kForceElection) return made(move.act) < allowed.forced_elections ? 8 : 0;
+  if (made(Act::kReassign) + made(Act::kCancelReassignment) >= allowed.reassignments) return 0;
+  return 0.8 / moment.variants.at({move.act, move.broker});
+}
+
 double Scheduler::Weight(const Move& move, const Moment& moment) const {
   const Sight& sight = moment.sight;
   const int id = move.broker;
+  if (IsOperators(move.act)) return OperationWeight(move, moment);
   if (const std::optional<Fault> fault = FaultOf(move, sight))
     return FaultWeight(move, *fault, moment);
   const auto proposes_fenced = [&](const Event& request) {
@@ -171,6 +182,7 @@ Move Scheduler::Choose(const std::vector<Move>& moves, const Sight& sight, int w
   const Move& move =
       moves[std::discrete_distribution<std::size_t>(weights.begin(), weights.end())(random_)];
   ++repeats_[{move.act, move.broker}];
+  if (IsOperators(move.act)) ++operations_[move.act];
   if (const std::optional<Fault> fault = FaultOf(move, sight)) ++faults_[*fault];
   return move;
 }

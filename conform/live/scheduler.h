@@ -22,6 +22,7 @@ class Scheduler {
   struct Moment;
 
   double Weight(const Move& move, const Moment& moment) const;
+  double OperationWeight(const Move& move, const Moment& moment) const;
   double FaultWeight(const Move& move, kafka::Fault fault, const Moment& moment) const;
 
   const kafka::Config bounds_;
@@ -29,6 +30,7 @@ class Scheduler {
   // Some of each run's links are slow, so that a broker falls far behind in one respect.
   std::map<std::pair<Act, int>, double> speeds_;
   kafka::PerFault<int> faults_;
+  std::map<Act, int> operations_;
   // How often each move has been made since anything last changed.
   std::map<std::pair<Act, int>, int> repeats_;
   confirm::Picture last_picture_;

@@ -15,7 +15,8 @@ constexpr absl::Duration kSurely = absl::Seconds(5);
 constexpr absl::Duration kPerhaps = absl::Milliseconds(150);
 
 bool Follows(int id, const std::optional<Version>& version) {
-  return version && version->leader != id && version->leader != confirm::kNoLeader;
+  return version && version->leader != id && version->leader != confirm::kNoLeader &&
+         version->Lists(id);
 }
 
 bool IsFetchOf(int id, const Message& message) {
@@ -24,8 +25,8 @@ bool IsFetchOf(int id, const Message& message) {
 
 }  // namespace
 
-Traffic::Traffic(confirm::Cluster& cluster, std::string topic_id)
-    : cluster_(cluster), topic_id_(std::move(topic_id)) {
+Traffic::Traffic(confirm::Cluster& cluster, std::string topic_id, bool reassigns)
+    : cluster_(cluster), topic_id_(std::move(topic_id)), reassigns_(reassigns) {
   for (const int id : cluster.broker_ids()) metadata_given_[id] = cluster.Metadata().end_offset;
 }
 
@@ -65,7 +66,10 @@ std::optional<Version> Traffic::VersionGiven(const confirm::MetadataLog& log, in
   const auto later = log.partition_by_offset.lower_bound(metadata_given(id).value_or(0));
   if (later == log.partition_by_offset.begin()) return std::nullopt;
   const confirm::PartitionRecord& record = std::prev(later)->second;
-  return Version{record.partition_epoch, record.leader_epoch, record.leader, record.isr};
+  Version version{record.partition_epoch, record.leader_epoch, record.leader, record.isr};
+  if (reassigns_) version.replicas = record.replicas;
+  std::ranges::sort(version.replicas);
+  return version;
 }
 
 absl::Status Traffic::CollectFrom(int id) {
@@ -152,11 +156,15 @@ absl::Status Traffic::AwaitMetadataApplied(int id, std::int64_t end) {
       return node.controller_link->applied_metadata() >= end;
     }));
   }
-  if (old && version && old->leader_epoch == version->leader_epoch) return absl::OkStatus();
+  if (old && version && old->leader_epoch == version->leader_epoch &&
+      old->Lists(id) == version->Lists(id)) {
+    return absl::OkStatus();
+  }
   RETURN_IF_ERROR(Collect());
   NoteEndOfRole(id, old);
   // A follower whose leader stays goes on waiting for its old fetch.
-  if (!Follows(id, version) || (old && old->leader == version->leader)) return absl::OkStatus();
+  if (!Follows(id, version) || (Follows(id, old) && old->leader == version->leader))
+    return absl::OkStatus();
   const auto fetches = [&]() -> absl::StatusOr<bool> {
     RETURN_IF_ERROR(Collect());
     return std::ranges::any_of(

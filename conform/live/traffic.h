@@ -32,7 +32,7 @@ struct Message {
 
 class Traffic {
  public:
-  Traffic(confirm::Cluster& cluster, std::string topic_id);
+  Traffic(confirm::Cluster& cluster, std::string topic_id, bool reassigns);
   // Lets go of all that it holds, so that the senders carry on.
   ~Traffic();
   Traffic(const Traffic&) = delete;
@@ -67,6 +67,7 @@ class Traffic {
 
   confirm::Cluster& cluster_;
   const std::string topic_id_;
+  const bool reassigns_;
   std::list<Message> messages_;
   std::map<int, std::int64_t> metadata_given_;
 };

@@ -28,7 +28,7 @@ KafkaModel::KafkaModel(const Config& config, const Reductions& wanted, const Obs
 // starts one later then merges with itself sooner.
 std::vector<State> KafkaModel::FirstStates() const {
   const bool starts_later = config_.unlimited() && reductions().epoch_ranks;
-  return {FirstState(config_, starts_later ? Later(kFirstEpoch) : kFirstEpoch)};
+  return kafka::FirstStates(config_, starts_later ? Later(kFirstEpoch) : kFirstEpoch);
 }
 
 void KafkaModel::Successors(const State& state, KafkaSteps& steps) const {
@@ -48,16 +48,19 @@ void KafkaModel::PassMilestone(State& state) const {
 }
 
 // Each fair kind of step is fair for each broker by itself. A checkpoint with a lasso holds these
-// group numbers, so they change only together with kRevision.
+// group numbers, so they change only together with kRevision. Release 1 had five brokers, so the
+// groups of the sixth count down from the end.
 Fairness KafkaModel::FairnessOf(const Action& action) {
+  constexpr int kInARow = 5;
+  static_assert(kMaxBrokers == kInARow + 1);
   static constexpr auto kFirstGroups = [] {
     std::array<int, kSteps.size() + 1> first{};
     for (std::size_t i = 0; i < kSteps.size(); ++i) {
-      first[i + 1] = first[i] + (kSteps[i].fairness == Fairness::kNone ? 0 : kMaxBrokers);
+      first[i + 1] = first[i] + (kSteps[i].fairness == Fairness::kNone ? 0 : kInARow);
     }
     return first;
   }();
-  static_assert(kFirstGroups.back() <= Fairness::kMaxGroups);
+  static_assert(kFirstGroups.back() / kInARow * kMaxBrokers <= Fairness::kMaxGroups);
   const StepInfo& info = InfoOf(action.kind);
   const bool answer_arrives =
       action.outcome != Outcome::kAnswerLost && action.outcome != Outcome::kAnswerDelayed;
@@ -66,7 +69,9 @@ Fairness KafkaModel::FairnessOf(const Action& action) {
       (info.fair_if == FairIf::kNeeded && action.outcome != Outcome::kNeeded)) {
     return {};
   }
-  const int group = kFirstGroups[static_cast<int>(action.kind)] + action.broker - 1;
+  const int first = kFirstGroups[static_cast<int>(action.kind)];
+  const int group = action.broker <= kInARow ? first + action.broker - 1
+                                             : Fairness::kMaxGroups - 1 - first / kInARow;
   return {info.fairness, static_cast<std::uint8_t>(group)};
 }
 
@@ -76,6 +81,7 @@ bool KafkaModel::AtCapacity(const State& state) const {
     if (state.broker(id).unread_versions > kMaxBacklog) return true;
   }
   if (EpochsMayNeverEnd(config_.rules) && state.controller.epoch > kMostEndlessEpochs) return true;
+  if (state.controller.epoch >= kMostEpochs) return true;
   const bool may_need_more =
       config_.clients.application || config_.fault_limits[Fault::kLogHole] > 0;
   return may_need_more && state.records == kMaxRecords;

@@ -2,6 +2,7 @@
 
 #include "checker/plan.h"
 #include "checker/replay.h"
+#include "model/kafka/describe/wording.h"
 #include "model/kafka/kafka_model.h"
 #include "model/kafka/protocol/fault_budget.h"
 #include "model/kafka/settings.h"
@@ -25,6 +26,11 @@ absl::StatusOr<SavedRun> RunOfTrace(const Trace& trace) {
                           .reader = consumer_has("read"),
                           .offset_watcher = consumer_has("latest_offset"),
                           .application = consumer_has("position")};
+  // So does a property that reads the zones, as every broker then shows its zone.
+  const auto last = std::ranges::find(
+      trace.start, BrokerName(BrokerId(saved.config.broker_count())), &Party::name);
+  saved.config.zones_are_read = last != trace.start.end() && !last->badges.empty() &&
+                                last->badges.front().starts_with("zone");
   std::vector<Run<KafkaModel>> runs;
   if (const auto flaw = FollowTrace(KafkaModel(saved.config), trace, runs)) {
     return BadInput("the trace is not a run of the model: ", *flaw);

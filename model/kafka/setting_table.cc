@@ -1,9 +1,10 @@
 #include "model/kafka/setting_table.h"
-#include "model/kafka/protocol/state.h"
 
 #include <algorithm>
 
 #include "checker/plan.h"
+#include "model/kafka/operation_settings.h"
+#include "model/kafka/protocol/state.h"
 #include "text/status.h"
 
 namespace replicheck::kafka {
@@ -14,8 +15,6 @@ using IsListed = bool (*)(const Config&);
 
 constexpr std::int64_t kMaxFirstOffset = 1'000'000'000'000'000;  // Exact in JavaScript too.
 
-constexpr const char* kReleaseGroup = "Kafka release";
-constexpr const char* kTopicGroup = "Settings (by default the release's own)";
 constexpr const char* kClientsGroup = "Clients (for the properties that are about them)";
 
 bool Always(const Config& /*config*/) { return true; }
@@ -108,14 +107,9 @@ absl::Status ReadLateMessages(const Options& options, Config& config) {
 }
 
 absl::Status ReadRules(const Options& options, Config& config) {
-  std::vector<std::string> names;
-  for (const RuleInfo& rule : RuleTable()) names.push_back(rule.name);
-  ASSIGN_OR_RETURN(auto overrides, options.Switches("rule", names));
-  for (const RuleInfo& rule : RuleTable()) {
-    if (rule.revision > config.revision) overrides.try_emplace(rule.name, false);
-  }
+  ASSIGN_OR_RETURN(const auto overrides, RuleOverrides(options, config.revision));
   ASSIGN_OR_RETURN(config.rules, ResolveRules(config.version, config.metadata,
-                                              config.suspected_races, overrides));
+                                              config.suspected_races, overrides, config.levels));
   return absl::OkStatus();
 }
 
@@ -123,8 +117,9 @@ Values WriteRules(const Config& config, const Options& given) {
   Values values;
   for (const OptionValue& rule : given.All("rule")) values.push_back(rule.text);
   if (!values.empty()) return values;
-  for (const auto& [name, on] : OverridesFor(config.rules, config.version, config.metadata,
-                                             config.suspected_races, config.revision)) {
+  for (const auto& [name, on] :
+       OverridesFor(config.rules, config.version, config.metadata, config.suspected_races,
+                    config.revision, config.levels)) {
     values.push_back(name + (on ? "=on" : "=off"));
   }
   return values;
@@ -203,10 +198,13 @@ absl::Status ReadRetries(const Options& options, Config& config) {
 }
 
 absl::Status ReadIdempotence(const Options& options, Config& config) {
+  const Version format = config.levels.message_format.value_or(Level{config.version}).line;
+  const bool possible = config.acks == Acks::kAll && format >= Version{{0, 11}};
   ASSIGN_OR_RETURN(config.idempotence,
-                   options.Boolean("idempotence", config.idempotence && config.acks == Acks::kAll));
-  if (config.idempotence && (config.acks != Acks::kAll || config.version < Version{{0, 11}})) {
-    return options.Refuse("idempotence", "needs acks=all, and Kafka 0.11 or later");
+                   options.Boolean("idempotence", config.idempotence && possible));
+  if (config.idempotence && !possible) {
+    return options.Refuse("idempotence",
+                          "needs acks=all, and Kafka 0.11 or later with its message format");
   }
   return absl::OkStatus();
 }
@@ -233,12 +231,16 @@ std::vector<SettingRow> ClusterRows() {
       {{"metadata", "zookeeper|kraft", "Default: kraft from 3.3", kReleaseGroup},
        ReadMetadata,
        [](const Config& config, const Options&) { return Values{MetadataName(config.metadata)}; }},
+      MetadataVersionRow(),
+      ProtocolVersionRow(),
+      MessageFormatRow(),
       FlagRow({"suspected-races", "on|off",
                "Races that lose writes and have no fix; see docs/history.md (default: on)",
                kReleaseGroup},
               &Config::suspected_races),
-      NumberRow({"replicas", "N", "Replication factor, 1 to 5 (default: 3)", kTopicGroup},
+      NumberRow({"replicas", "N", "Replication factor, 1 to 6 (default: 3)", kTopicGroup},
                 &Config::replicas, 1, kMaxBrokers),
+      ZonesRow(),
       NumberRow({"min-isr", "N", "min.insync.replicas", kTopicGroup}, &Config::min_isr, 1,
                 kMaxMinIsr),
       {{"acks", "0|1|all", "The producer's acks", kTopicGroup},
@@ -323,10 +325,20 @@ std::vector<SettingRow> ClientRows() {
 
 }  // namespace
 
+absl::StatusOr<std::map<std::string, bool>> RuleOverrides(const Options& options, int revision) {
+  std::vector<std::string> names;
+  for (const RuleInfo& rule : RuleTable()) names.push_back(rule.name);
+  ASSIGN_OR_RETURN(auto overrides, options.Switches("rule", names));
+  for (const RuleInfo& rule : RuleTable()) {
+    if (rule.revision > revision) overrides.try_emplace(rule.name, false);
+  }
+  return overrides;
+}
+
 std::span<const SettingRow> SettingTable() {
   static const std::vector<SettingRow> table = [] {
     std::vector<SettingRow> rows;
-    for (const auto some : {ClusterRows, FaultRows, ClientRows}) {
+    for (const auto some : {ClusterRows, FaultRows, OperationRows, ClientRows}) {
       std::ranges::move(some(), std::back_inserter(rows));
     }
     return rows;

@@ -16,6 +16,8 @@ namespace replicheck::kafka {
 inline constexpr int kMaxWrites = 12;
 inline constexpr int kMaxMinIsr = kMaxBrokers + 1;  // All values above the replicas act alike.
 
+inline constexpr const char* kReleaseGroup = "Kafka release";
+inline constexpr const char* kTopicGroup = "Settings (by default the release's own)";
 inline constexpr const char* kBoundsGroup = "Bounds";
 
 struct SettingRow {
@@ -29,6 +31,9 @@ struct SettingRow {
   // changes what happens: stored files that lack it then still match, and reductions stay on.
   std::function<Values(const Config&, const Options& given)> write;
 };
+
+// The rules that --rule and --model-revision override.
+absl::StatusOr<std::map<std::string, bool>> RuleOverrides(const Options& options, int revision);
 
 // In the order in which reports, traces and checkpoints list the settings.
 std::span<const SettingRow> SettingTable();

@@ -1,6 +1,10 @@
 #include "model/kafka/settings.h"
 
 #include "checker/plan.h"
+#include "model/kafka/describe/wording.h"
+#include "model/kafka/operation_settings.h"
+#include "model/kafka/protocol/zones.h"
+#include "model/kafka/scenarios.h"
 #include "model/kafka/setting_table.h"
 #include "text/status.h"
 #include "text/words.h"
@@ -37,6 +41,39 @@ std::string UnlimitedFaultsText(const Config& config) {
          (limited.empty() ? "" : ", and at most " + Listed(limited));
 }
 
+std::string SizeAndFaultsText(const Config& config) {
+  std::vector<std::string> zones;
+  for (const BrokerSet zone : ZonesOf(config)) zones.push_back(absl::StrCat(zone.size()));
+  const std::string size = absl::StrCat(Counted(config.replicas, "replica"),
+                                        config.zone_sizes[0] == 0 ? ""
+                                        : zones.size() == 1       ? " in one zone"
+                                                                  : " in zones of " + Listed(zones),
+                                        ", ", Counted(config.writes, "write"));
+  if (config.max_faults == 0) return size + " and no faults";
+  const std::string faults = config.unlimited() ? UnlimitedFaultsText(config) : FaultsText(config);
+  if (config.at_once >= config.broker_count()) return size + " and " + faults;
+  return absl::StrCat(size, " and ", faults, ", with at most ", Counted(config.at_once, "broker"),
+                      " unhealthy at once");
+}
+
+std::vector<std::string> OperationWords(const Config& config) {
+  const Operations& operations = config.operations;
+  std::vector<std::string> words;
+  const auto add_if = [&](bool allowed, const auto&... pieces) {
+    if (allowed) words.push_back(absl::StrCat(pieces...));
+  };
+  add_if(!operations.reassign.empty(), "move the partition to ", BrokerNames(operations.reassign));
+  add_if(operations.reassignments > 0, "start or cancel ",
+         Counted(operations.reassignments, "reassignment"), " among ",
+         Counted(config.broker_count(), "broker"));
+  add_if(operations.new_min_isr > 0, "set min ISR to ", operations.new_min_isr);
+  add_if(operations.switches_elr, "switch the ELR ", config.rules.elr ? "off" : "on");
+  add_if(operations.forced_elections > 0, "force ",
+         Counted(operations.forced_elections, "unclean election"));
+  if (operations.upgrade_to) words.push_back("upgrade to " + operations.upgrade_to->Name());
+  return words;
+}
+
 }  // namespace
 
 std::vector<OptionSpec> ConfigOptions() {
@@ -46,8 +83,10 @@ std::vector<OptionSpec> ConfigOptions() {
 }
 
 absl::StatusOr<Config> ReadConfig(const Options& options) {
+  ASSIGN_OR_RETURN(const Options spelt_out, WithScenario(options));
   Config config;
-  for (const SettingRow& row : SettingTable()) RETURN_IF_ERROR(row.read(options, config));
+  for (const SettingRow& row : SettingTable()) RETURN_IF_ERROR(row.read(spelt_out, config));
+  RETURN_IF_ERROR(CheckCombination(spelt_out, config));
   return config;
 }
 
@@ -68,13 +107,15 @@ std::vector<Setting> TraceSettingsOf(const Config& config, const Options& given)
 }
 
 std::string BoundsText(const Config& config) {
-  const std::string size =
-      Counted(config.replicas, "replica") + ", " + Counted(config.writes, "write");
-  if (config.max_faults == 0) return size + " and no faults";
-  const std::string faults = config.unlimited() ? UnlimitedFaultsText(config) : FaultsText(config);
-  if (config.at_once >= config.replicas) return size + " and " + faults;
-  return absl::StrCat(size, " and ", faults, ", with at most ", Counted(config.at_once, "broker"),
-                      " unhealthy at once");
+  std::string text = SizeAndFaultsText(config);
+  if (config.may_stay_down()) {
+    absl::StrAppend(&text, "; ",
+                    config.zone_stays_down ? "the stopped brokers of one zone"
+                                           : Counted(config.stay_down, "stopped broker"),
+                    " need never return");
+  }
+  if (config.operations.any()) text += "; the operator may " + Listed(OperationWords(config));
+  return text;
 }
 
 }  // namespace replicheck::kafka

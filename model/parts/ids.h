@@ -10,7 +10,7 @@
 
 namespace replicheck {
 
-inline constexpr int kMaxBrokers = 5;
+inline constexpr int kMaxBrokers = 6;
 inline constexpr int kMaxRecords = 15;
 
 // Brokers count from 1.

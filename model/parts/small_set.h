@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bit>
+#include <compare>
 #include <cstdint>
 
 namespace replicheck {
@@ -38,7 +39,8 @@ struct SmallSet {
   SmallSet operator|(SmallSet other) const { return {static_cast<Bits>(bits | other.bits)}; }
   SmallSet operator&(SmallSet other) const { return {static_cast<Bits>(bits & other.bits)}; }
   SmallSet operator-(SmallSet other) const { return {static_cast<Bits>(bits & ~other.bits)}; }
-  bool operator==(const SmallSet&) const = default;
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads a defaulted <=>.
+  auto operator<=>(const SmallSet&) const = default;
 
   Iterator begin() const { return Iterator(bits); }
   Iterator end() const { return Iterator(0); }

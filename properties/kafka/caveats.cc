@@ -1,6 +1,7 @@
 #include "properties/kafka/caveats.h"
 
 #include <stdexcept>
+#include <tuple>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -12,14 +13,16 @@ namespace {
 
 using absl::StrCat;
 
-bool TakesSteps(const KafkaModel& model, State state, const std::vector<Action>& actions) {
+// Where the steps lead, if they are all possible.
+std::optional<State> EndOfSteps(const KafkaModel& model, State state,
+                                const std::vector<Action>& actions) {
   for (const Action& action : actions) {
     const auto steps = SuccessorsOf(model, state);
     const auto same = std::ranges::find(steps, action, &Transition<State, Action>::action);
-    if (same == steps.end()) return false;
+    if (same == steps.end()) return std::nullopt;
     state = same->state;
   }
-  return true;
+  return state;
 }
 
 // The same run for a model in which restarting and registering are one step: each restart moves to
@@ -70,13 +73,23 @@ std::vector<Action> WithRegistrationsBroughtForward(const KafkaRun& run) {
 bool NeedsRule(const KafkaModel& model, RuleField rule, const KafkaProperty& property,
                const KafkaRun& run) {
   Config config = model.config();
-  config.rules.*rule = false;
+  config.SwitchOff(rule);
   const KafkaModel without(config, model.reductions(), model.observed());
   const auto shows = [&](const std::vector<Action>& actions) {
-    return property.info.kind == PropertyKind::kInvariant
-               ? RunUntilHit(without, property, run.states.front(), actions).has_value()
-               : TakesSteps(without, run.states.front(), actions);
+    if (property.info.kind == PropertyKind::kInvariant) {
+      return RunUntilHit(without, property, run.states.front(), actions).has_value();
+    }
+    const std::optional<State> end = EndOfSteps(without, run.states.front(), actions);
+    const auto decided = [](const Controller& controller) {
+      return std::tuple(controller.leader, controller.isr, controller.adding, controller.removing);
+    };
+    return end && decided(end->controller) == decided(run.states.back().controller);
   };
+  if (rule == &Rules::leader_lags_min_isr) {
+    std::vector<Action> heard_at_once = run.actions;
+    std::erase_if(heard_at_once, [](const Action& a) { return a.kind == Kind::kHearMinIsr; });
+    return !shows(run.actions) && !shows(heard_at_once);
+  }
   if (rule != &Rules::unregistered_fetch) return !shows(run.actions);
   return !shows(WithRestartsPutOff(run.actions)) && !shows(WithRegistrationsBroughtForward(run));
 }
@@ -95,7 +108,7 @@ const char* UnnoticedRestartCaveat(const Config& config) {
 }  // namespace
 
 void RequireRunWithoutReductions(const Config& config, const KafkaRun& run) {
-  if (!TakesSteps(KafkaModel(config), run.states.front(), run.actions)) {
+  if (!EndOfSteps(KafkaModel(config), run.states.front(), run.actions)) {
     throw std::logic_error("a trace does not replay without reductions");
   }
 }
@@ -103,7 +116,7 @@ void RequireRunWithoutReductions(const Config& config, const KafkaRun& run) {
 Races RacesNeeded(const KafkaModel& model, const KafkaProperty& property, const KafkaRun& run) {
   Races races;
   for (const RuleInfo& rule : RuleTable()) {
-    if (!rule.suspected_race || !(model.config().rules.*rule.field)) continue;
+    if (!rule.suspected_race || !model.config().ever(rule.field)) continue;
     if (NeedsRule(model, rule.field, property, run)) races.insert(&rule);
   }
   return races;
@@ -112,9 +125,12 @@ Races RacesNeeded(const KafkaModel& model, const KafkaProperty& property, const 
 std::string RacesText(const Races& races) {
   std::vector<std::string> letters;
   for (const RuleInfo* race : races) letters.emplace_back(1, race->reference.back());
-  const bool one = races.size() == 1;
-  return StrCat(one ? "race " : "races ", Listed(letters), one ? ", which needs" : ", which need",
-                " messages delayed in a certain order");
+  letters.erase(std::unique(letters.begin(), letters.end()), letters.end());
+  const bool one = letters.size() == 1;
+  return StrCat(
+      one ? "race " : "races ", Listed(letters), one ? ", which needs" : ", which need",
+      std::ranges::any_of(races, &RuleInfo::by_operator) ? " events" : " messages delayed",
+      " in a certain order");
 }
 
 void AddCaveats(const Config& config, const Races& races, const KafkaRun& run, Trace& trace) {
@@ -131,8 +147,9 @@ void AddCaveats(const Config& config, const Races& races, const KafkaRun& run, T
                                      " needs a message that is delayed for a long time. "
                                      "--late-messages off leaves such messages out."));
     }
-    const bool registers = action.kind == Kind::kRegister ||
-                           (action.kind == Kind::kRestart && !config.rules.unregistered_fetch);
+    const bool registers =
+        action.kind == Kind::kRegister ||
+        (action.kind == Kind::kRestart && run.states[i + 1].broker(action.broker).registered());
     if (registers && !run.states[i].controller.fenced.contains(action.broker)) {
       trace.caveats.push_back(StrCat("Step ", i + 1, UnnoticedRestartCaveat(config)));
     }

@@ -21,8 +21,8 @@ struct Difference {
 // The first two brokers whose logs differ below the offset `end_of(a, b)`.
 template <class EndOf>
 std::optional<Difference> FindDifference(const Config& config, const State& state, EndOf end_of) {
-  for (int i = 0; i + 1 < config.replicas; ++i) {
-    for (int j = i + 1; j < config.replicas; ++j) {
+  for (int i = 0; i + 1 < config.broker_count(); ++i) {
+    for (int j = i + 1; j < config.broker_count(); ++j) {
       const Broker& a = state.brokers.values[i];
       const Broker& b = state.brokers.values[j];
       const int offset = std::countr_zero(a.log.ids.bits ^ b.log.ids.bits) / 4;

@@ -85,6 +85,7 @@ std::optional<RecordSet> LostExactly(const Config& config, const State& state, u
   RecordSet everywhere = RecordSet::UpTo(state.records);
   for (const BrokerId id : config.brokers()) {
     anywhere = anywhere | state.broker(id).log.records();
+    if (state.controller.unlisted.contains(id)) continue;
     everywhere = everywhere & state.broker(id).log.records();
   }
   RecordSet lost;

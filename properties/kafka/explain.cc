@@ -17,10 +17,13 @@ std::string HowItLeft(const KafkaRun& run, RecordId record, BrokerId id) {
       run, [&](const State& state) { return !state.broker(id).log.records().contains(record); });
   if (step == 0) return "never fetched %s";
   const Kind kind = run.actions[step - 1].kind;
-  return StrCat(kind == Kind::kPowerLoss  ? "lost %s with the power"
-                : kind == Kind::kDiskWipe ? "lost %s with its disk"
-                : InfoOf(kind).fault      ? "lost %s in the fault"
-                                          : "cut %s from its log",
+  const bool removed = kind == Kind::kMetadata && run.states[step].broker(id).role == Role::kNone;
+  return StrCat(removed ? "deleted %s on its removal"
+                : kind == Kind::kPowerLoss || kind == Kind::kZoneOutage ? "lost %s with the power"
+                : kind == Kind::kEmptyRestart                           ? "lost %s with its folder"
+                : kind == Kind::kDiskWipe                               ? "lost %s with its disk"
+                : InfoOf(kind).fault                                    ? "lost %s in the fault"
+                                                                        : "cut %s from its log",
                 " at step ", step);
 }
 
@@ -43,6 +46,9 @@ std::string HowItWasElected(const Config& config, const KafkaRun& run, BrokerId 
       LastStepMaking(run, [&](const State& state) { return state.controller.leader == id; });
   if (step == 0) return "The controller never took the leadership away from it.";
   const Election election = HowElected(config, run.states[step - 1], run.states[step]);
+  if (election == Election::kUnclean && run.actions[step - 1].kind == Kind::kForceElection) {
+    return StrCat("The operator forced its election at step ", step, ".");
+  }
   return StrCat("It was elected at step ", step, " because ", WhyEligible(election), ".");
 }
 
@@ -81,12 +87,13 @@ int LastStepMaking(const KafkaRun& run, const std::function<bool(const State&)>&
 
 void MarkRecords(const KafkaRun& run, RecordSet records, Cell::Mark mark, Trace& trace) {
   for (std::size_t step = 0; step < run.states.size(); ++step) {
-    int broker = 0;
-    for (Party& party : step == 0 ? trace.start : trace.steps[step - 1].after) {
-      if (!party.log) continue;
-      const Log& log = run.states[step].brokers.values[broker++].log;
+    Snapshot& parties = step == 0 ? trace.start : trace.steps[step - 1].after;
+    for (const BrokerId id : BrokerSet::UpTo(kMaxBrokers)) {
+      const auto party = std::ranges::find(parties, BrokerName(id), &Party::name);
+      if (party == parties.end()) break;
+      const Log& log = run.states[step].broker(id).log;
       for (int offset = 0; offset < log.leo(); ++offset) {
-        if (records.contains(log[offset])) party.log->cells[offset].mark = mark;
+        if (records.contains(log[offset])) party->log.value().cells[offset].mark = mark;
       }
     }
   }

@@ -1,5 +1,6 @@
 #include "properties/kafka/family.h"
 
+#include "model/kafka/scenarios.h"
 #include "model/kafka/settings.h"
 #include "properties/kafka/expression/own_properties.h"
 #include "properties/kafka/plan.h"
@@ -74,6 +75,7 @@ absl::StatusOr<std::vector<PropertySpec>> ReadProperties(Options options, const 
     for (const char* name : {"replica-consistency", "committed-durability", "acked-durability"}) {
       options.Add("property", name);
     }
+    if (config.may_stay_down()) options.Add("property", "writes-complete");
   }
   std::vector<PropertySpec> asked;
   RETURN_IF_ERROR(AddBuiltIn(options, "property", asked));
@@ -85,7 +87,8 @@ absl::StatusOr<std::vector<PropertySpec>> ReadProperties(Options options, const 
   return asked;
 }
 
-absl::StatusOr<Plan> PlanOfOptions(const Options& options, Purpose purpose) {
+absl::StatusOr<Plan> PlanOfOptions(const Options& given, Purpose purpose) {
+  ASSIGN_OR_RETURN(const Options options, WithScenario(given));
   Check check{.given = options, .purpose = purpose};
   ASSIGN_OR_RETURN(check.config, ReadConfig(options));
   ASSIGN_OR_RETURN(check.wanted, ReadReductions(options));
@@ -104,6 +107,10 @@ void OverrideKafka(Options& base, const Options& overrides) {
   } else if (!AsksOnlyForLostOffsets(overrides)) {
     base.Erase("lose");
   }
+  if (const Scenario* scenario = ScenarioNamed(overrides.Text("scenario"))) {
+    for (const Setting& setting : scenario->settings) base.Erase(setting.name);
+  }
+  if (overrides.Has("zones")) base.Erase("replicas");
   // If the new release lacks the old metadata mode, it gets its own default.
   if (const auto releases = ReleasesMatching(overrides.Text("kafka-version")); releases.ok()) {
     const Metadata old = base.Text("metadata") == "kraft" ? Metadata::kKraft : Metadata::kZooKeeper;
@@ -128,6 +135,7 @@ ModelFamily KafkaFamily() {
                      .plan = kafka::PlanOfOptions,
                      .override_with = kafka::OverrideKafka,
                      .revision = kafka::kRevision};
+  family.options.push_back(kafka::ScenarioOption());
   std::ranges::move(SharedModelOptions(), std::back_inserter(family.options));
   std::ranges::move(expression::ExpressionOptions(), std::back_inserter(family.options));
   const std::string group = "What to check";

@@ -43,7 +43,7 @@ bool TrailsLeadersHw(const Config& /*config*/, const State& /*state*/, const Bro
 
 bool AllInStep(const Config& config, const State& state, const Broker& /*follower*/,
                const Broker& leader, BrokerId /*id*/) {
-  for (const BrokerId id : config.brokers()) {
+  for (const BrokerId id : config.brokers() - state.controller.unlisted) {
     if (state.broker(id).hw != leader.log.leo()) return false;
   }
   return AllWritten(config, leader);

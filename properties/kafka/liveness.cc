@@ -14,11 +14,37 @@ namespace {
 
 using absl::StrCat;
 
+BrokerSet DownForGood(const Config& config, const State& state) {
+  BrokerSet down;
+  for (const BrokerId id : config.brokers()) {
+    if (state.broker(id).stays_down) down.insert(id);
+  }
+  return down;
+}
+
+BrokerSet LastingReplicas(const Config& config, const State& state) {
+  return config.brokers() - state.controller.unlisted - DownForGood(config, state);
+}
+
 bool Converged(const Config& config, const State& state) {
-  const Broker& first = state.broker(BrokerId{1});
-  return std::all_of(
-      state.brokers.begin(), state.brokers.begin() + config.replicas,
-      [&](const Broker& b) { return b.running() && b.log == first.log && b.hw == first.hw; });
+  const BrokerSet replicas = LastingReplicas(config, state);
+  for (const BrokerId id : replicas) {
+    const Broker& first = state.broker(*replicas.begin());
+    const Broker& broker = state.broker(id);
+    if (!broker.running() || broker.log != first.log || broker.hw != first.hw) return false;
+  }
+  return true;
+}
+
+// A reassignment rightly waits for a leader and for the brokers that it adds. One that lowers the
+// replication factor also waits for those that it keeps.
+bool ReassignmentCompletes(const Config& config, const State& state) {
+  const Controller& controller = state.controller;
+  const BrokerSet staying = config.brokers() - controller.unlisted - controller.removing;
+  const bool shrinks = controller.adding.size() < controller.removing.size();
+  const BrokerSet needed = controller.adding | (shrinks ? staying : BrokerSet{});
+  return !controller.reassigning() || state.acting_leader() == kNobody ||
+         !(needed & DownForGood(config, state)).empty();
 }
 
 bool WritesComplete(const Config& config, const State& state) {
@@ -55,11 +81,35 @@ void ExplainStuckFollowers(const Config& config, const KafkaRun& run, Trace& tra
   }
 }
 
+// Who is gone, and why those that are left have no leader.
+void ExplainAbsence(const Config& config, const State& end, Trace& trace) {
+  if (!config.may_stay_down() && !config.operations.any()) return;
+  const Controller& controller = end.controller;
+  std::vector<std::string>& sentences = trace.conclusion;
+  if (const BrokerSet down = DownForGood(config, end); !down.empty()) {
+    sentences.push_back(
+        Capitalized(BrokerNames(down) + (down.size() == 1 ? " never returns." : " never return.")));
+  }
+  if (controller.leader != kNobody) {
+    if (!end.broker(controller.leader).directory_failed) return;
+    sentences.push_back(StrCat("The controller never hears of the failed directory, so ",
+                               BrokerName(controller.leader), " stays the leader."));
+  } else if (const BrokerSet awaited = controller.isr | controller.elr; !awaited.empty()) {
+    sentences.push_back(StrCat(
+        "The controller waits for a member of the ", controller.isr.empty() ? "ELR" : "ISR", ", ",
+        IsrText(awaited), controller.unlisted.includes(awaited) ? ", which is no replica." : "."));
+  } else if (config.operations.any()) {
+    sentences.emplace_back(
+        "The ISR and the ELR are empty, and no last known leader can be elected.");
+  }
+}
+
 template <class Test, class Summary>
 PropertySpec InTheEnd(const char* name, const char* meaning, Test test, Summary summary) {
   return MakeSpec({name, meaning, PropertyKind::kSettles}, test,
                   [=](const Config& config, const KafkaRun& run, Trace& trace) {
                     trace.conclusion = {summary(config, run, trace)};
+                    ExplainAbsence(config, run.states.back(), trace);
                     ExplainStuckFollowers(config, run, trace);
                   });
 }
@@ -68,7 +118,7 @@ std::string SummarizeDivergence(const Config& config, const KafkaRun& run, Trace
   const State& end = run.states.back();
   RecordSet anywhere;
   RecordSet everywhere = RecordSet::UpTo(end.records);
-  for (const BrokerId id : config.brokers()) {
+  for (const BrokerId id : LastingReplicas(config, end)) {
     anywhere = anywhere | end.broker(id).log.records();
     everywhere = everywhere & end.broker(id).log.records();
   }
@@ -80,11 +130,33 @@ std::string SummarizeDivergence(const Config& config, const KafkaRun& run, Trace
 
 std::string SummarizeBlockedWrites(const Config& config, const KafkaRun& run, Trace& /*trace*/) {
   const State& end = run.states.back();
-  if (end.acting_leader() == kNobody) return "There is no leader to write to.";
+  const auto refused = [&](const char* error) {
+    const std::string next = MessageName(static_cast<MessageId>(end.sent + 1));
+    return config.may_stay_down() ? StrCat(" The next write, ", next, ", fails with ", error, ".")
+                                  : "";
+  };
+  if (end.acting_leader() == kNobody) {
+    return "There is no leader to write to." + refused("NOT_LEADER_OR_FOLLOWER");
+  }
   const Broker& leader = end.broker(end.acting_leader());
   if (AcceptsWrites(config, leader)) return "A write waits for ever for the HW to pass it.";
-  return StrCat("The ISR stays at ", IsrText(leader.isr), ", below min ISR ", config.min_isr,
-                ", so every write with acks=all is refused.");
+  return StrCat("The ISR stays at ", IsrText(leader.isr), ", below min ISR ",
+                MinIsrOf(config, leader), ", so every write with acks=all is refused.",
+                refused("NOT_ENOUGH_REPLICAS"));
+}
+
+std::string SummarizeReassignment(const Config& config, const KafkaRun& run, Trace& /*trace*/) {
+  const Controller& controller = run.states.back().controller;
+  if (const BrokerSet both = controller.adding & controller.removing; !both.empty()) {
+    return StrCat("The reassignment never completes: it both adds and removes ", BrokerNames(both),
+                  ".");
+  }
+  const BrokerSet missing =
+      config.brokers() - controller.unlisted - controller.removing - controller.isr;
+  if (missing.empty())
+    return "The reassignment could complete, but nothing makes the controller look.";
+  return StrCat("The reassignment never completes: it waits for ", BrokerNames(missing),
+                " to join the ISR.");
 }
 
 std::string SummarizeUndelivered(const Config& config, const KafkaRun& run, Trace& trace) {
@@ -136,7 +208,10 @@ std::vector<PropertySpec> LivenessProperties() {
           "In the end the acting leader accepts writes, and no write is left waiting",
           [](const Config& config, const State& state) { return WritesComplete(config, state); },
           SummarizeBlockedWrites),
-      delivery};
+      delivery,
+      InTheEnd("reassignment-completes",
+               "In the end no reassignment waits, unless for a leader or a broker that it needs",
+               ReassignmentCompletes, SummarizeReassignment)};
 }
 
 }  // namespace replicheck::kafka

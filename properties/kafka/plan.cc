@@ -3,6 +3,7 @@
 #include "checker/model_task.h"
 #include "checker/proving_task.h"
 #include "model/kafka/protocol/fault_budget.h"
+#include "model/kafka/scenarios.h"
 #include "model/kafka/settings.h"
 #include "properties/kafka/caveats.h"
 #include "properties/kafka/self_checks.h"
@@ -29,6 +30,7 @@ std::vector<Group> GroupProperties(const Check& check, const Reductions& wanted)
   for (const PropertySpec& spec : check.asked) {
     Config config = check.config;
     config.clients = spec.clients;
+    config.zones_are_read = spec.reads_zones;
     if (check.purpose == Purpose::kSingleRuns) config = WithinFaults(config, kMaxFaults);
     // With unlimited faults the proof's reductions decide what a verdict covers.
     const Reductions reductions =
@@ -60,19 +62,23 @@ std::unique_ptr<Task> TracerFor(const Group& group, const KafkaModel& model,
       AddCaveats(model.config(), races, run, trace);
       if (plain.info.kind != PropertyKind::kGoal) on_run(run, races);
     };
+    AddDeadEndCheck(model, properties);
   }
   return MakeTask(model, std::move(properties));
 }
 
 std::unique_ptr<Task> ProverFor(const Group& group, const Reductions& wanted, int faults) {
-  // A search with one fault is small, and its report then counts every kind of step.
-  if (group.config.max_faults <= 1) return nullptr;
+  // A search with one fault of one broker is small, and its report then counts every kind of step.
+  if (UpsetsWithin(group.config, group.config.max_faults) <= 1) return nullptr;
   const KafkaModel model(WithinFaults(group.config, faults), wanted, group.observed,
                          group.milestones);
   const bool saves_nothing = model.reductions() == ForTraces(model.reductions());
   if (saves_nothing && !model.config().unlimited()) return nullptr;
   std::vector<KafkaProperty> properties = SelfChecks(model);
-  for (const PropertySpec& spec : group.specs) properties.push_back(spec.make(model.config()));
+  for (const PropertySpec& spec : group.specs) {
+    properties.push_back(spec.make(model.config()));
+    AddDeadEndCheck(model, properties);
+  }
   return MakeTask(model, std::move(properties));
 }
 
@@ -157,6 +163,11 @@ void NoteSettings(const Config& config, std::vector<std::string>& notes) {
   if (config.unclean_election && !config.elects_uncleanly()) {
     notes.emplace_back("KRaft ignores unclean.leader.election.enable before Kafka 3.9.");
   }
+  if (config.zone_sizes[0] > 0 && !config.zones_matter()) {
+    notes.emplace_back(
+        "Zones make no difference to these faults; try --zone-outages, --zone-cuts or --scenario "
+        "zone-outage.");
+  }
   if (config.outbox && !config.clients.retrying_producer) {
     notes.emplace_back(
         "The outbox has no bearing on these properties; try --property eventual-delivery.");
@@ -167,7 +178,7 @@ std::unique_ptr<Plan> PlanWithoutRaces(Check check, const std::vector<Races>& ra
   if (races_of_violations.empty() || std::ranges::any_of(races_of_violations, &Races::empty))
     return nullptr;
   for (const Races& races : races_of_violations) check.left_out.insert(races.begin(), races.end());
-  for (const RuleInfo* race : check.left_out) check.config.rules.*race->field = false;
+  for (const RuleInfo* race : check.left_out) check.config.SwitchOff(race->field);
   return std::make_unique<Plan>(PlanOfCheck(check));
 }
 
@@ -187,6 +198,7 @@ Plan PlanOfCheck(const Check& check) {
     std::vector<Setting> settings = TraceSettingsOf(own, check.given);
     settings.insert(settings.end(), spec.settings.begin(), spec.settings.end());
     plan.questions.push_back({spec.info.name, std::move(settings)});
+    with_all_clients.zones_are_read |= spec.reads_zones;
     with_all_clients.clients = with_all_clients.clients | spec.clients;
   }
   plan.settings = SettingsOf(with_all_clients, check.given);
@@ -215,6 +227,15 @@ Plan PlanOfCheck(const Check& check) {
         "Revision ", check.config.revision,
         " of the model lacks ways in which Kafka is known to lose writes; leave out --",
         kRevisionOption, "."));
+  }
+  if (const Scenario* scenario = ScenarioNamed(check.given.Text("scenario"))) {
+    plan.notes.push_back(
+        absl::StrCat("Scenario ", scenario->name, " stands for ", scenario->OptionsText(), "."));
+  }
+  if (check.config.may_stay_down() &&
+      std::ranges::none_of(groups, [](const Group& group) { return group.observed.fair_loops; })) {
+    plan.notes.emplace_back(
+        "--stay-down has no bearing on these properties; try --property writes-complete.");
   }
   NoteSettings(with_all_clients, plan.notes);
   return plan;

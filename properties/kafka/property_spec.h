@@ -20,6 +20,7 @@ struct PropertySpec {
   PropertyInfo info;
   Clients clients;    // Those that must take part.
   Observed observed;  // What reductions must keep intact.
+  bool reads_zones = false;
   std::vector<Milestone> milestones;
   std::function<KafkaProperty(const Config&)> make;
   std::vector<Setting> settings;  // The options that ask it.

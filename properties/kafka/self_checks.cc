@@ -23,7 +23,31 @@ bool OneLeaderForEachEpoch(const State& state, BrokerSet brokers, bool epochs_ar
   return true;
 }
 
+bool IsDeadEnd(const KafkaModel& model, State state) {
+  for (const BrokerId id : model.config().brokers()) {
+    if (!state.broker(id).running() && !state.broker(id).stays_down) return false;
+  }
+  if (state.acting_leader() != state.controller.leader) return false;
+  thread_local KafkaSteps steps;
+  steps.Reset(state);
+  model.Successors(state, steps);
+  model.Reduce(state);
+  return std::ranges::none_of(steps.all(), [&](auto& step) {
+    if (KafkaModel::FairnessOf(step.action).strength == Fairness::kNone) return false;
+    model.Reduce(step.state);
+    return !SameBytes(step.state, state);
+  });
+}
+
 }  // namespace
+
+void AddDeadEndCheck(const KafkaModel& model, std::vector<KafkaProperty>& properties) {
+  const KafkaProperty liveness = properties.back();
+  if (liveness.info.kind != PropertyKind::kSettles || !model.config().may_stay_down()) return;
+  properties.emplace_back(PropertyKind::kDeadEnd, "dead-end", "", [=](const State& state) {
+    return !liveness.IsHit(state) || !IsDeadEnd(model, state);
+  });
+}
 
 std::vector<KafkaProperty> SelfChecks(const KafkaModel& model) {
   return {{PropertyKind::kSanity, "hw-within-log", "a broker's HW is at most its LEO", HwWithinLog},

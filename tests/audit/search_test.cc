@@ -102,10 +102,10 @@ TEST(Judgement, KnowsWhereMinIsrIsCapped) {
 
 TEST(Judgement, DoesNotGuessBeyondTheModel) {
   Subject subject = SmallSubject();
-  subject.replicas = 6;
+  subject.replicas = 7;
   const Judgement judgement = JudgeAlone(subject, Demand::UpTo(kOneKill));
   EXPECT_EQ(judgement.standing, Standing::kUnsettled);
-  EXPECT_THAT(judgement.reason, HasSubstr("at most 5 replicas"));
+  EXPECT_THAT(judgement.reason, HasSubstr("at most 6 replicas"));
 }
 
 TEST(Judgement, TakesARestartOnEphemeralStorageForAWipe) {

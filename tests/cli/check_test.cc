@@ -56,7 +56,7 @@ TEST(CheckCommand, RefusesNonsenseByName) {
   scratch.Write("newer.yaml", "schema: 2\n");
   const std::map<std::string, std::string> causes = {
       {"--min-isr 0", "--min-isr 0: must be a whole number from 1"},
-      {"--replicas 6", "from 1 to 5"},
+      {"--replicas 7", "from 1 to 6"},
       {"--writes 99", "from 0 to 12"},
       {"--kills -1", "--kills"},
       {"--kills 20 --isolations 20", "at most 25"},

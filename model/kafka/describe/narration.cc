@@ -1,6 +1,7 @@
 #include "model/kafka/describe/narration.h"
 
 #include "absl/strings/str_cat.h"
+#include "model/kafka/describe/operation_narration.h"
 #include "model/kafka/describe/wording.h"
 #include "model/kafka/protocol/metadata.h"
 #include "model/kafka/protocol/replica.h"
@@ -9,20 +10,6 @@ namespace replicheck::kafka {
 namespace {
 
 using absl::StrCat;
-
-const char* ElectionWords(Election election) {
-  switch (election) {
-    case Election::kFromIsr:
-      return "";
-    case Election::kFromElr:
-      return " from the ELR";
-    case Election::kLastKnownLeader:
-      return " as the last known leader";
-    case Election::kUnclean:
-      return " uncleanly, from outside the ISR";
-  }
-  return "";
-}
 
 class Narrator {
  public:
@@ -41,6 +28,7 @@ class Narrator {
                        {"outcome", std::string(kOutcomeNames[static_cast<int>(action_.outcome)])},
                        {"dropped", Members(action_.dropped)}};
     step_.text = Cause();
+    step_.text += Completion();
     step_.text += LeaderEffects();
     step_.text += Hesitations();
     return std::move(step_);
@@ -116,6 +104,24 @@ class Narrator {
         return StrCat(who_, " refuses ", MessageName(MessageId{action_.number}),
                       ", as it has taken a later message first; the producer starts a new "
                       "sequence, in which every unanswered message counts as new");
+      case Kind::kZoneOutage:
+      case Kind::kZoneCut:
+      case Kind::kStayDown:
+      case Kind::kDirectoryFailure:
+      case Kind::kReportDirectory:
+      case Kind::kRepair:
+      case Kind::kEmptyRestart:
+        return TellMishap({config_, before_, action_, after_}, step_);
+      case Kind::kReassign:
+      case Kind::kCancelReassignment:
+      case Kind::kChangeMinIsr:
+      case Kind::kHearMinIsr:
+      case Kind::kChangeElr:
+      case Kind::kForceElection:
+      case Kind::kUpgradeBroker:
+      case Kind::kUpgradeController:
+      case Kind::kRaiseMetadataVersion:
+        return TellOperation({config_, before_, action_, after_}, step_);
     }
     return "";
   }
@@ -233,6 +239,10 @@ class Narrator {
     const PartitionVersion version = VersionAt(before_, action_.number);
     Send("controller", who_, StrCat("epoch ", version.epoch));
     const std::string epoch = StrCat(" in epoch ", version.epoch);
+    if (version.unlisted.contains(action_.broker)) {
+      return StrCat(who_, " reads that it is no replica any more, and deletes its log",
+                    Removed().empty() ? "" : ", with " + Offsets(Removed()));
+    }
     if (is().role == Role::kNone)
       return StrCat(who_, " takes itself for the leader", epoch, ", but accepts no connections");
     if (is().leads() && was().leads() && is().epoch == was().epoch) {
@@ -242,6 +252,9 @@ class Narrator {
           was().isr_versions_behind == action_.number && was().proposal != is().proposal;
       return StrCat(
           who_, " reads from the metadata that the ISR is ", IsrText(is().isr),
+          is().unlisted == was().unlisted
+              ? ""
+              : " and the replicas are " + IsrText(config_.brokers() - is().unlisted),
           forgets ? ", and forgets that it has proposed " + IsrText(was().proposed_isr) : "");
     }
     if (is().leads()) {
@@ -278,6 +291,7 @@ class Narrator {
     if (action_.kind == Kind::kShrinkIsr) {
       Send(who_, "controller", "ISR " + isr);
       return StrCat(who_, " gives up waiting for ", BrokerNames(action_.dropped),
+                    action_.outcome == Outcome::kCutOff ? ", beyond the cut," : "",
                     " and has the ISR shrunk to ", isr, Eligibility());
     }
     const bool refused = action_.outcome == Outcome::kRefused;
@@ -296,7 +310,7 @@ class Narrator {
     }
     return StrCat("the controller ", refused ? "refuses" : "accepts", " the request of ", who_,
                   " to add ", BrokerName(action_.other),
-                  refused ? " to the ISR" : "; the ISR is " + isr);
+                  refused ? " to the ISR" : "; the ISR is " + isr + EligibilityAtCompletion());
   }
 
   std::string Membership() {
@@ -336,22 +350,30 @@ class Narrator {
                    : "the controller hears from " + who_ + " and counts it as alive again";
   }
 
-  std::string Eligibility() const {
-    const BrokerSet elr = after_.controller.elr;
-    return elr == before_.controller.elr ? "" : ", ELR " + IsrText(elr);
+  std::string Eligibility() const { return ElrChangeText(before_, after_); }
+
+  std::string EligibilityAtCompletion() const {
+    return before_.controller.elr.includes(after_.controller.elr) ? "" : Eligibility();
   }
 
   std::string Decision() const {
-    const Controller& old = before_.controller;
-    const Controller& now = after_.controller;
-    const std::string sets = "ISR " + IsrText(now.isr) + Eligibility();
-    if (now.leader == old.leader)
-      return now.isr == old.isr && now.elr == old.elr ? "" : "; now " + sets;
-    if (now.leader == kNobody) return "; no broker can lead (" + sets + ")";
-    const char* how = ElectionWords(HowElected(config_, before_, after_));
-    return StrCat(action_.kind == Kind::kMoveLeader ? " to " : "; ", BrokerName(now.leader),
-                  action_.kind == Kind::kMoveLeader ? "" : " is elected", how, " (epoch ",
-                  now.epoch, ", ", sets, ")");
+    if (action_.kind != Kind::kMoveLeader) return DecisionText(config_, before_, after_);
+    return StrCat(" to ", who_, " (epoch ", after_.controller.epoch, ", ISR ",
+                  IsrText(after_.controller.isr), Eligibility(), ")");
+  }
+
+  std::string Completion() const {
+    const bool had_one = before_.controller.reassigning() || action_.kind == Kind::kReassign;
+    if (!had_one || after_.controller.reassigning() || action_.kind == Kind::kCancelReassignment) {
+      return "";
+    }
+    const bool changes_isr = action_.kind == Kind::kShrinkIsr ||
+                             action_.kind == Kind::kIsrRequest ||
+                             action_.kind == Kind::kLateIsrRequest;
+    const bool elects = changes_isr && after_.controller.leader != before_.controller.leader;
+    return StrCat("; that completes the reassignment, with replicas ",
+                  IsrText(config_.brokers() - after_.controller.unlisted),
+                  elects ? DecisionText(config_, before_, after_) : "");
   }
 
   std::string Consumption() {

@@ -22,9 +22,60 @@ LogView LogViewOf(const Config& config, const State& state, const Broker& broker
 
 std::string RoleBadge(const State& state, BrokerId id) {
   const Broker& broker = state.broker(id);
+  if (broker.directory_failed) return "disk failed";
   if (!broker.running()) return "down";
+  if (broker.role == Role::kNone && state.controller.unlisted.contains(id)) return "no replica";
   if (broker.leads()) return state.controller.leader == id ? "leader" : "stale leader";
   return broker.follows() ? "follower" : "no role";
+}
+
+std::string ReleaseAt(const Config& config, Stage stage) {
+  const Version later = config.operations.upgrade_to.value_or(config.version);
+  return (stage == Stage::kFirst ? config.version : later).Name();
+}
+
+// Stored traces lack all of these, so each shows only in a check that has its option.
+void AddOperationFacts(const Config& config, const State& state, BrokerId id, Party& party) {
+  const Broker& broker = state.broker(id);
+  const int zone =
+      config.zone_sizes[0] > 0 || config.zones_matter() ? ZoneNumber(config, state, id) : 0;
+  if (zone > 0) party.badges.insert(party.badges.begin(), absl::StrCat("zone ", zone));
+  if (config.operations.upgrade_to)
+    party.facts.push_back({"release", ReleaseAt(config, broker.stage)});
+  if (config.operations.new_min_isr > 0) {
+    party.facts.push_back(
+        {"min_isr",
+         std::int64_t{broker.new_min_isr ? config.operations.new_min_isr : config.min_isr}});
+  }
+  if (state.controller.adding.contains(id)) party.badges.emplace_back("adding");
+  if (state.controller.removing.contains(id)) party.badges.emplace_back("removing");
+  if (broker.role != Role::kNone && state.controller.unlisted.contains(id)) {
+    party.badges.emplace_back("removed");
+  }
+  if (broker.cut_off) party.badges.emplace_back("cut off");
+  if (broker.stays_down) party.badges.emplace_back("for good");
+}
+
+Party ControllerParty(const Config& config, const Controller& controller) {
+  const Operations& operations = config.operations;
+  Party party{.name = "controller",
+              .facts = {{"leader", BrokerName(controller.leader)},
+                        {"epoch", std::int64_t{controller.epoch}},
+                        {"isr", Members(controller.isr)}}};
+  std::vector<Fact>& facts = party.facts;
+  if (config.ever(&Rules::elr)) facts.push_back({"elr", Members(controller.elr)});
+  if (config.ever(&Rules::elr) != config.always(&Rules::elr)) {
+    facts.push_back({"elr_enabled", config.rules_at(controller.stage).elr});
+  }
+  if (operations.requests() > 0) {
+    facts.push_back({"replicas", Members(config.brokers() - controller.unlisted)});
+  }
+  if (operations.new_min_isr > 0) {
+    facts.push_back({"min_isr", std::int64_t{controller.new_min_isr ? operations.new_min_isr
+                                                                    : config.min_isr}});
+  }
+  if (operations.upgrade_to) facts.push_back({"release", ReleaseAt(config, controller.stage)});
+  return party;
 }
 
 Party BrokerParty(const Config& config, const State& state, BrokerId id) {
@@ -42,23 +93,21 @@ Party BrokerParty(const Config& config, const State& state, BrokerId id) {
   if (state.controller.elr.contains(id)) party.badges.emplace_back("ELR");
   if (state.controller.fenced.contains(id) && broker.running()) party.badges.emplace_back("fenced");
   if (broker.unregistered) party.badges.emplace_back("unregistered");
+  AddOperationFacts(config, state, id, party);
   return party;
 }
 
 }  // namespace
 
 Snapshot SnapshotOf(const Config& config, const State& state) {
-  const Controller& controller = state.controller;
   Snapshot parties = {
       {.name = "producer",
        .facts = {{"sent", MessageNames(MessageSet::UpTo(state.sent))},
                  {"acknowledged", MessageNames(state.messages_of(state.acknowledged))}}},
-      {.name = "controller",
-       .facts = {{"leader", BrokerName(controller.leader)},
-                 {"epoch", std::int64_t{controller.epoch}},
-                 {"isr", Members(controller.isr)}}}};
-  if (config.rules.elr) parties.back().facts.push_back({"elr", Members(controller.elr)});
-  for (const BrokerId id : config.brokers()) parties.push_back(BrokerParty(config, state, id));
+      ControllerParty(config, state.controller)};
+  for (const BrokerId id : BrokersByZone(config, state)) {
+    parties.push_back(BrokerParty(config, state, id));
+  }
 
   Party consumer{.name = "consumer"};
   if (config.clients.reader) {

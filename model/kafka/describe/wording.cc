@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "model/kafka/protocol/zones.h"
 #include "text/words.h"
 
 namespace replicheck::kafka {
@@ -15,6 +16,20 @@ std::string ListedOrRange(const std::vector<std::string>& words, const std::vect
       std::ranges::adjacent_find(numbers, [](int a, int b) { return a == 0 || b != a + 1; });
   return words.size() > 2 && gap == numbers.end() ? words.front() + " to " + words.back()
                                                   : Listed(words);
+}
+
+const char* ElectionWords(Election election) {
+  switch (election) {
+    case Election::kFromIsr:
+      return "";
+    case Election::kFromElr:
+      return " from the ELR";
+    case Election::kLastKnownLeader:
+      return " as the last known leader";
+    case Election::kUnclean:
+      return " uncleanly, from outside the ISR";
+  }
+  return "";
 }
 
 }  // namespace
@@ -72,15 +87,55 @@ std::string RecordsAtOffsets(const Config& config, const State& state, RecordSet
                       ListedOrRange(offsets, places), ")");
 }
 
+int ZoneNumber(const Config& config, const State& state, BrokerId id) {
+  const BrokerSet with_mates = state.broker(id).zone | BrokerSet::Of(id);
+  int number = 0;
+  for (const BrokerSet zone : ZonesOf(config)) {
+    ++number;
+    if (!(zone & with_mates).empty()) return number;
+  }
+  return 0;
+}
+
+std::vector<BrokerId> BrokersByZone(const Config& config, const State& state) {
+  std::vector<BrokerId> ids;
+  for (const BrokerId id : config.brokers()) ids.push_back(id);
+  if (!config.zones_matter()) return ids;
+  std::ranges::stable_sort(ids, {}, [&](BrokerId id) { return ZoneNumber(config, state, id); });
+  return ids;
+}
+
+std::string ElrChangeText(const State& before, const State& after) {
+  const BrokerSet elr = after.controller.elr;
+  return elr == before.controller.elr ? "" : ", ELR " + IsrText(elr);
+}
+
+std::string DecisionText(const Config& config, const State& before, const State& after) {
+  const Controller& old = before.controller;
+  const Controller& now = after.controller;
+  const std::string sets = "ISR " + IsrText(now.isr) + ElrChangeText(before, after);
+  if (now.leader == old.leader) {
+    return now.isr == old.isr && now.elr == old.elr ? "" : "; now " + sets;
+  }
+  if (now.leader == kNobody) return "; no broker can lead (" + sets + ")";
+  return absl::StrCat("; ", BrokerName(now.leader), " is elected",
+                      ElectionWords(HowElected(config, before, after)), " (epoch ", now.epoch, ", ",
+                      sets, ")");
+}
+
 Election HowElected(const Config& config, const State& before, const State& after) {
   const Controller& old = before.controller;
   const BrokerId winner = after.controller.leader;
-  if (old.isr.contains(winner)) return Election::kFromIsr;
+  // The change that adds a broker to the ISR can also remove the leader.
+  const bool just_added = old.requested == winner || before.stray_requests.contains(winner);
+  const bool completed = old.reassigning() && !after.controller.reassigning();
+  if (old.isr.contains(winner) || (just_added && completed)) return Election::kFromIsr;
   // An unclean restart takes a broker out of the ELR in the very step that may elect it.
   const Broker& was = before.broker(winner);
-  const bool leaves_elr =
-      config.rules.unclean_restart_detection && !was.running() && !was.stopped_cleanly;
-  if (old.last_known_leader == winner && (!old.elr.contains(winner) || leaves_elr)) {
+  const Rules& rules = config.rules_at(old.stage);
+  const bool leaves_elr = rules.unclean_restart_detection && !was.running() && !was.stopped_cleanly;
+  if (rules.last_known_leader && old.last_known_leader == winner &&
+      (!old.elr.contains(winner) || leaves_elr)) {
     return Election::kLastKnownLeader;
   }
   return old.elr.contains(winner) ? Election::kFromElr : Election::kUnclean;

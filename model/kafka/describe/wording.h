@@ -22,9 +22,19 @@ std::string RecordNames(const State& state, RecordSet records);
 // The same with their offsets: "m3 and m4 (offsets 14 and 15)".
 std::string RecordsAtOffsets(const Config& config, const State& state, RecordSet records);
 
+// Counted from 1. Zero for a spare broker in a check to which zones make no difference.
+int ZoneNumber(const Config& config, const State& state, BrokerId id);
+
+// The order in which traces show the brokers: a spare one stands with the others of its zone.
+std::vector<BrokerId> BrokersByZone(const Config& config, const State& state);
+
 enum class Election { kFromIsr, kFromElr, kLastKnownLeader, kUnclean };
 
 // Why the winner could lead, for a step from `before` to `after` that has an election.
 Election HowElected(const Config& config, const State& before, const State& after);
+// What the controller decided in a step, to follow the sentence about it: "; now ISR {1, 2}".
+std::string DecisionText(const Config& config, const State& before, const State& after);
+// ", ELR {2}", if the step has changed that.
+std::string ElrChangeText(const State& before, const State& after);
 
 }  // namespace replicheck::kafka

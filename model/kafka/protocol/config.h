@@ -3,7 +3,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
+#include <optional>
 
 #include "checker/model.h"
 #include "model/kafka/protocol/faults.h"
@@ -46,26 +48,79 @@ struct Hesitation {
   bool proposes_nobody = false;
 };
 
+// How far a node has got with an upgrade, or with a change of the ELR. Each stage has its rules.
+enum class Stage : std::uint8_t {
+  kFirst,
+  kInstalled,  // A broker has the new binary, and has yet to register with it.
+  kNewBinary,
+  kNewMetadataVersion,
+  kNewFeatures,
+};
+
+// What the operator may do, at any moment. None of it is a fault, and none of it has to happen.
+struct Operations {
+  int requests() const { return reassignments + (reassign.empty() ? 0 : 1); }
+  bool changes_rules() const { return upgrade_to || switches_elr; }
+  bool any() const { return requests() + new_min_isr + forced_elections > 0 || changes_rules(); }
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads a defaulted <=>.
+  auto operator<=>(const Operations&) const = default;
+
+  BrokerSet reassign;     // One request, for these replicas.
+  int reassignments = 0;  // Requests for any replicas, and cancels.
+  int new_min_isr = 0;    // Zero if it never changes.
+  bool switches_elr = false;
+  int forced_elections = 0;
+  std::optional<Version> upgrade_to;
+};
+
 struct Config {
   bool kraft() const { return metadata == Metadata::kKraft; }
-  BrokerSet brokers() const { return BrokerSet::UpTo(replicas); }
+  int broker_count() const { return replicas + spare_brokers; }
+  BrokerSet brokers() const { return BrokerSet::UpTo(broker_count()); }
+  BrokerSet first_replicas() const { return BrokerSet::UpTo(replicas); }
+
+  // A rule that differs between the KRaft releases is read at the stage of the node that applies
+  // it.
+  const Rules& rules_at(Stage stage) const {
+    return stage == Stage::kFirst ? rules : later_rules[std::max(static_cast<int>(stage) - 2, 0)];
+  }
+  // In between, each rule is as at the start or as at the end.
+  const Rules& last_rules() const {
+    return operations.changes_rules() ? later_rules.back() : rules;
+  }
+  bool ever(RuleField rule) const { return rules.*rule || later_rules.back().*rule; }
+  bool always(RuleField rule) const { return rules.*rule && last_rules().*rule; }
+  void SwitchOff(RuleField rule) {
+    rules.*rule = false;
+    for (Rules& later : later_rules) later.*rule = false;
+  }
+
+  // At the start of a run.
   int effective_min_isr() const {
     return rules.cap_min_isr ? std::min(min_isr, replicas) : min_isr;
   }
-  bool elects_uncleanly() const {
-    return !rules.unclean_option || (unclean_election && (!kraft() || rules.kraft_unclean_config));
+  bool elects_uncleanly(Stage stage = Stage::kFirst) const {
+    return !rules.unclean_option ||
+           (unclean_election && (!kraft() || rules_at(stage).kraft_unclean_config));
   }
-  bool notices_every_restart() const {
-    return kraft() ? rules.shrink_on_reregistration : rules.bounce_detection;
+  bool notices_every_restart(Stage stage = Stage::kFirst) const {
+    return kraft() ? rules_at(stage).shrink_on_reregistration : rules.bounce_detection;
   }
-  // Whether a follower takes records that it asked for in an earlier epoch.
-  bool takes_stale_answers() const {
-    return late_records && rules.truncate_in_fetch && !rules.drop_stale_fetch_answer;
+  // Whether a follower with these rules takes records that it asked for in an earlier epoch.
+  bool takes_stale_answers(const Rules& own) const {
+    return late_records && own.truncate_in_fetch && !own.drop_stale_fetch_answer;
   }
   // Whether it takes a record that replaced the answer's own while the answer was held up.
+  bool takes_rewritten_answers(const Rules& own) const {
+    return late_records && own.answer_read_when_sent && !own.roll_after_truncation &&
+           (!own.reject_future_batches || own.older_batch_in_answer);
+  }
+  // Whether any follower ever does.
+  bool takes_stale_answers() const {
+    return takes_stale_answers(rules) || takes_stale_answers(later_rules.back());
+  }
   bool takes_rewritten_answers() const {
-    return late_records && rules.answer_read_when_sent && !rules.roll_after_truncation &&
-           (!rules.reject_future_batches || rules.older_batch_in_answer);
+    return takes_rewritten_answers(rules) || takes_rewritten_answers(later_rules.back());
   }
   bool delays_fetch_answers() const { return takes_stale_answers() || takes_rewritten_answers(); }
   bool keeps_old_positions() const {
@@ -77,6 +132,14 @@ struct Config {
   bool flush_lags() const { return flush_every_write && rules.flush_after_append; }
   bool unlimited() const { return max_faults == kUnlimitedFaults; }
   bool has_own_limit(Fault fault) const { return fault_limits[fault] < max_faults; }
+  bool allows(Fault fault) const { return fault_limits[fault] > 0; }
+  bool may_stay_down() const { return stay_down > 0 || zone_stays_down; }
+  // Kafka's replication knows no zones, so only these need them in the state.
+  bool zones_matter() const {
+    return allows(Fault::kZoneOutage) || allows(Fault::kZoneCut) || zone_stays_down ||
+           zones_are_read;
+  }
+  bool has_zones_or_operations() const { return zones_matter() || operations.any(); }
 
   // One record at the model's offset 0 stands for all that precede --first-offset. This is the
   // model's offset of the first write: 1 if there is such a record.
@@ -89,12 +152,16 @@ struct Config {
   auto operator<=>(const Config&) const = default;
 
   int revision = kRevision;
-  // The steps never read these two: they only say where `rules` came from.
+  // The steps never read these three: they only say where `rules` came from.
   Version version;
+  Levels levels;
   bool suspected_races = true;
 
   Metadata metadata = Metadata::kKraft;
   Rules rules;
+  // With a new binary, with a new metadata version, and with new features. All are off unless
+  // `operations` change the rules.
+  std::array<Rules, 3> later_rules{};
   // A follower's fetch, or the answer to its question about an epoch, may still be on its way
   // after the follower has stopped or changed role.
   bool late_requests = true;
@@ -102,11 +169,14 @@ struct Config {
 
   // Also the orders of events that the model otherwise joins or moves. See fine_timing.h.
   bool fine_timing = false;
-  // Before 2.7: a leader may also fail to add a follower to the ISR. Only proofs have this.
+  // A leader may also fail to add a follower to the ISR. Only proofs have this.
   bool expansions_may_fail = false;
   Hesitation hesitation;
 
-  int replicas = 3;
+  int replicas = 3;       // At the start they are on the first brokers.
+  int spare_brokers = 0;  // Those after them, for reassignments.
+  // How many replicas each zone has, in the order of the brokers. All zero: each is in its own.
+  std::array<int, kMaxBrokers> zone_sizes{};
   int min_isr = 1;
   Acks acks = Acks::kAll;
   bool unclean_election = false;
@@ -119,6 +189,10 @@ struct Config {
   int at_once = kMaxBrokers;   // A fault must leave no more brokers unhealthy than this.
   // The bound on a broker's unread versions, for those checks of unlimited faults that need one.
   int metadata_lag = kUsualMetadataLag;
+  // So many stopped brokers need never return, or those of one zone.
+  int stay_down = 0;
+  bool zone_stays_down = false;
+  Operations operations;
 
   int retries = 1;
   bool idempotence = false;
@@ -127,7 +201,9 @@ struct Config {
   bool outbox = false;
   bool skip_duplicates = false;
 
+  // These two follow from the properties.
   Clients clients;
+  bool zones_are_read = false;
 };
 
 }  // namespace replicheck::kafka

@@ -6,103 +6,11 @@
 #include "model/kafka/protocol/follower.h"
 #include "model/kafka/protocol/late_messages.h"
 #include "model/kafka/protocol/metadata.h"
+#include "model/kafka/protocol/partition_change.h"
+#include "model/kafka/protocol/zones.h"
 
 namespace replicheck::kafka {
 namespace {
-
-// maybePopulateTargetElr
-void SetIsr(const Config& config, Controller& controller, BrokerSet isr) {
-  const bool below_min_isr = config.rules.elr && isr.size() < config.effective_min_isr();
-  controller.elr = below_min_isr ? (controller.elr | controller.isr) - isr : BrokerSet{};
-  controller.isr = isr;
-}
-
-struct Candidates {
-  BrokerSet brokers;
-  bool unclean = false;
-};
-
-// LeaderAcceptor. Without fine timing a new disk may win, and has then kept its directory's id.
-BrokerSet AcceptableLeaders(const Config& config, const State& state) {
-  BrokerSet acceptable = config.brokers() - state.controller.fenced;
-  for (const BrokerId id : config.fine_timing ? acceptable : BrokerSet{}) {
-    if (state.broker(id).new_directory) acceptable.erase(id);
-  }
-  return acceptable;
-}
-
-// electAnyLeader. No election compares logs.
-Candidates CandidatesIn(const Config& config, const State& state) {
-  const Controller& controller = state.controller;
-  const BrokerSet live = AcceptableLeaders(config, state);
-  const BrokerSet eligible = controller.isr.empty() ? controller.elr : controller.isr;
-  if (!(eligible & live).empty()) return {eligible & live};
-  BrokerSet last = BrokerSet::Of(controller.last_known_leader);
-  if (config.rules.last_known_leader_unfenced) last = last & live;
-  if (eligible.empty() && !last.empty()) return {last, true};
-  return {config.elects_uncleanly() ? live : BrokerSet{}, true};
-}
-
-// tryElection
-void Elect(const Config& config, Controller& controller, BrokerId winner, bool unclean) {
-  if (!controller.isr.contains(winner)) controller.isr = BrokerSet::Of(winner);
-  if (!config.kraft()) controller.isr = controller.isr - controller.fenced;
-  controller.elr = unclean ? BrokerSet{} : controller.elr - controller.isr;
-  controller.leader = winner;
-  controller.last_known_leader = kNobody;
-}
-
-// PartitionChangeBuilder.build
-void PublishIfChanged(const Config& config, State& state, const Controller& old) {
-  Controller& now = state.controller;
-  if (now.leader == old.leader && now.isr == old.isr && now.elr == old.elr) return;
-  // A replica on a disk that it has not reported wins no election, so this one kept its directory
-  // id.
-  if (now.leader != old.leader && now.leader != kNobody && !config.fine_timing) {
-    state.broker(now.leader).new_directory = false;
-  }
-  const bool shrank = !now.isr.includes(old.isr);
-  if (now.leader != old.leader || (shrank && !config.rules.no_bump_on_shrink)) {
-    now.epoch = Later(now.epoch);
-  }
-  Publish(config, state, old);
-}
-
-// The last step has changed the controller from `old`. If the partition now lacks a leader, this
-// makes one step for each candidate. It also publishes the result.
-void HoldElection(const Config& config, const Controller& old, KafkaSteps& steps) {
-  Controller& now = steps.last().state.controller;
-  // The controller looks at the partition only if it has changed, or a broker has been unfenced.
-  const bool reconsidered = now.isr != old.isr || now.elr != old.elr || now.leader != old.leader ||
-                            !now.fenced.includes(old.fenced);
-  Candidates candidates = now.leader == kNobody && reconsidered
-                              ? CandidatesIn(config, steps.last().state)
-                              : Candidates{};
-  if (candidates.brokers.empty()) {
-    if (config.rules.last_known_leader && now.leader == kNobody && old.leader != kNobody) {
-      now.last_known_leader = old.leader;
-    }
-    PublishIfChanged(config, steps.last().state, old);
-  }
-  for (const BrokerId winner : candidates.brokers) {
-    candidates.brokers.erase(winner);
-    auto& [next, action] = candidates.brokers.empty() ? steps.last() : steps.InsertBeforeLast();
-    action.other = winner;
-    Elect(config, next.controller, winner, candidates.unclean);
-    PublishIfChanged(config, next, old);
-  }
-}
-
-// Without the ELR the last member usually stays listed, so that it can lead again when it returns.
-void RemoveFromIsr(const Config& config, Controller& controller, BrokerId id) {
-  if (controller.leader == id) controller.leader = kNobody;
-  if (!controller.isr.contains(id)) return;
-  const bool may_be_empty =
-      config.rules.elr || (!config.rules.always_keep_last_isr && config.elects_uncleanly());
-  if (controller.isr.size() > 1 || may_be_empty) {
-    SetIsr(config, controller, controller.isr - BrokerSet::Of(id));
-  }
-}
 
 // handleBrokerUnfenced
 void Unfence(const Config& config, State& state, BrokerId id) {
@@ -114,11 +22,25 @@ void Unfence(const Config& config, State& state, BrokerId id) {
   if (leader == kNobody || state.broker(leader).unread_versions == 0)
     state.never_unfenced.erase(id);
   state.overlooked.erase(id);
+  EndZoneCut(state, id);
   // From now on a leader can tell that a fetch on its way is from the broker's earlier process.
   Broker& broker = state.broker(id);
-  if (!config.rules.fetch_broker_epoch || broker.late != Late::kFetch) return;
+  if (broker.late != Late::kFetch) return;
+  const Rules& of_leader = config.rules_at(state.broker(broker.late_leader).stage);
+  if (!of_leader.fetch_broker_epoch) return;
   broker.late = Late::kOutdatedFetch;
-  if (!config.rules.late_fetch_while_fenced) ClearLate(broker);
+  if (!of_leader.late_fetch_while_fenced) ClearLate(broker);
+}
+
+// alterPartition, in the step that was added last. The new ISR may complete a reassignment, and so
+// remove the leader.
+void AcceptIsr(const Config& config, BrokerSet isr, KafkaSteps& steps) {
+  State& state = steps.last().state;
+  if (!config.kraft()) return WriteIsr(config, state, isr);
+  const Controller old = state.controller;
+  for (const BrokerId id : isr - old.isr) EndZoneCut(state, id);
+  SetIsr(config, state.controller, isr);
+  HoldElection(config, old, steps);
 }
 
 // alterPartition, for the expansion that is on its way.
@@ -126,7 +48,8 @@ void AddIsrRequest(const Config& config, const State& state, KafkaSteps& steps) 
   const Controller& controller = state.controller;
   if (controller.requested == kNobody) return;
   const BrokerSet isr = controller.isr | BrokerSet::Of(controller.requested);
-  const bool stale = config.rules.isr_broker_epoch && state.requested_restarted;
+  const bool stale =
+      config.rules_at(controller.stage).isr_broker_epoch && state.requested_restarted;
   const bool refused =
       stale || (config.rules.isr_eligibility && !(isr & controller.fenced).empty());
   State& next = steps.Add({.kind = Kind::kIsrRequest,
@@ -134,12 +57,10 @@ void AddIsrRequest(const Config& config, const State& state, KafkaSteps& steps) 
                            .other = controller.requested,
                            .outcome = refused ? Outcome::kRefused : Outcome::kPlain});
   Broker& sender = next.broker(controller.leader);
-  if (sender.proposal == Proposal::kSent) {
-    sender.proposal = refused ? Proposal::kRefused : Proposal::kAccepted;
-  }
+  if (refused && sender.proposal == Proposal::kSent) sender.proposal = Proposal::kRefused;
   ForgetIsrRequest(next);
   if (!refused) {
-    ChangeIsr(config, next, isr);
+    AcceptAndAnswer(config, isr, steps);
   } else if (config.rules.bump_epoch_on_refusal) {
     Publish(config, next, controller);
   } else if (config.rules.retried_isr_request && !stale) {
@@ -154,14 +75,8 @@ void AddIsrRequest(const Config& config, const State& state, KafkaSteps& steps) 
 void AddShrinkConsent(const Config& config, const State& state, KafkaSteps& steps) {
   if (state.requested_shrink.empty()) return;
   const Controller& old = state.controller;
-  State& next = steps.Add(
-      {.kind = Kind::kIsrRequest, .broker = old.leader, .dropped = state.requested_shrink});
-  ChangeIsr(config, next, old.isr - state.requested_shrink);
-  // The leader ignores an answer that carries a new leader epoch, and waits for the metadata.
-  Broker& sender = next.broker(old.leader);
-  if (sender.proposal == Proposal::kSent && next.controller.epoch == old.epoch) {
-    sender.proposal = Proposal::kAccepted;
-  }
+  steps.Add({.kind = Kind::kIsrRequest, .broker = old.leader, .dropped = state.requested_shrink});
+  AcceptAndAnswer(config, old.isr - state.requested_shrink, steps);
 }
 
 // alterPartition, for the first copy of a request. The leader waits for no answer to it.
@@ -170,9 +85,8 @@ void AddLateIsrRequests(const Config& config, const State& state, KafkaSteps& st
   for (const BrokerId id : state.stray_requests) {
     const BrokerSet isr = controller.isr | BrokerSet::Of(id);
     if (!(isr & controller.fenced).empty()) continue;
-    ChangeIsr(config,
-              steps.Add({.kind = Kind::kLateIsrRequest, .broker = controller.leader, .other = id}),
-              isr);
+    steps.Add({.kind = Kind::kLateIsrRequest, .broker = controller.leader, .other = id});
+    AcceptIsr(config, isr, steps);
   }
 }
 
@@ -200,11 +114,22 @@ void AddDirectoryAssignment(const Config& config, const State& state, BrokerId i
                             KafkaSteps& steps) {
   const Broker& broker = state.broker(id);
   if (!broker.new_directory || !broker.registered()) return;
-  if (state.controller.elr.empty() && !config.fine_timing) return;
+  const bool empties_elr = config.rules_at(state.controller.stage).assignment_empties_elr;
+  if ((state.controller.elr.empty() || !empties_elr) && !config.fine_timing) return;
   State& next = steps.Add({.kind = Kind::kAssignDirectory, .broker = id});
   next.broker(id).new_directory = false;
-  if (config.rules.assignment_empties_elr) next.controller.elr = {};
+  if (empties_elr) next.controller.elr = {};
   Publish(config, next, state.controller);
+}
+
+// handleDirectoriesOffline. The broker stays unfenced.
+void AddDirectoryReport(const Config& config, const State& state, BrokerId id, KafkaSteps& steps) {
+  const Controller& old = state.controller;
+  if (!config.rules_at(old.stage).report_failed_directory || old.offline.contains(id)) return;
+  Controller& next = steps.Add({.kind = Kind::kReportDirectory, .broker = id}).controller;
+  next.offline.insert(id);
+  RemoveFromIsr(config, next, id);
+  HoldElection(config, old, steps);
 }
 
 // maybeFenceOneStaleBroker, for a process that has stopped.
@@ -215,6 +140,10 @@ void AddFence(const Config& config, BrokerId id, KafkaSteps& steps) {
 
 // The same, for a broker that runs but whose heartbeats do not arrive.
 void AddIsolation(const Config& config, const State& state, BrokerId id, KafkaSteps& steps) {
+  if (state.broker(id).cut_off) {
+    steps.Add({.kind = Kind::kIsolate, .broker = id, .outcome = Outcome::kCutOff});
+    return Fence(config, id, steps);
+  }
   if (!FaultAllowedNow(config, state, Fault::kIsolation)) return;
   State& next = steps.Add({.kind = Kind::kIsolate, .broker = id});
   CountFaults(config, next, Fault::kIsolation);
@@ -237,32 +166,46 @@ void AddRejoin(const Config& config, const State& state, BrokerId id, KafkaSteps
 void AddLeaderMoves(const Config& config, const State& state, KafkaSteps& steps) {
   const Controller& old = state.controller;
   if (old.leader == kNobody || !FaultAllowedNow(config, state, Fault::kLeaderMove)) return;
-  for (const BrokerId id :
-       (old.isr & AcceptableLeaders(config, state)) - BrokerSet::Of(old.leader)) {
+  for (const BrokerId id : ElectableAmong(config, state, old.isr) - BrokerSet::Of(old.leader)) {
     State& next = steps.Add({.kind = Kind::kMoveLeader, .broker = id});
     CountFaults(config, next, Fault::kLeaderMove);
     next.controller.leader = id;
-    PublishIfChanged(config, next, old);
+    SetIsr(config, next.controller, old.isr);
+    if (next.controller.leader == id) {
+      HoldElection(config, old, steps);
+    } else {
+      steps.DropLast();  // The change completes a reassignment that removes this very broker.
+    }
   }
 }
 
 }  // namespace
 
-void ChangeIsr(const Config& config, State& state, BrokerSet isr) {
+// The leader's own change of the ISR never starts a new leader epoch here.
+void WriteIsr(const Config& config, State& state, BrokerSet isr) {
   const Controller old = state.controller;
-  SetIsr(config, state.controller, isr);
-  // Under ZooKeeper the leader's own change of the ISR never starts a new leader epoch.
-  if (config.kraft()) {
-    PublishIfChanged(config, state, old);
-  } else {
-    Publish(config, state, old);
+  for (const BrokerId id : isr - old.isr) EndZoneCut(state, id);
+  state.controller.isr = isr;
+  Publish(config, state, old);
+}
+
+// The leader ignores an answer that carries a new leader epoch, and waits for the metadata.
+void AcceptAndAnswer(const Config& config, BrokerSet isr, KafkaSteps& steps) {
+  const std::size_t first_outcome = steps.all().size() - 1;
+  const Controller old = steps.last().state.controller;
+  AcceptIsr(config, isr, steps);
+  State& next = steps.all()[first_outcome].state;
+  Broker& sender = next.broker(old.leader);
+  if (sender.proposal == Proposal::kSent && next.controller.epoch == old.epoch) {
+    sender.proposal = Proposal::kAccepted;
   }
 }
 
 // A controller that notices every restart reacts as if it had fenced the broker first, so the
 // registration can wait for that step.
 bool MayRegister(const Config& config, const State& state, BrokerId id) {
-  return !config.notices_every_restart() || state.controller.fenced.contains(id);
+  return !config.notices_every_restart(state.controller.stage) ||
+         state.controller.fenced.contains(id);
 }
 
 // handleBrokerFenced
@@ -275,6 +218,7 @@ void Fence(const Config& config, BrokerId id, KafkaSteps& steps) {
     state.unnoticed_fencings.insert(id);
   }
   controller.fenced.insert(id);
+  state.broker(id).cut_off = false;
   RemoveFromIsr(config, controller, id);
   HoldElection(config, old, steps);
 }
@@ -284,22 +228,25 @@ void Register(const Config& config, BrokerId id, KafkaSteps& steps) {
   State& state = steps.last().state;
   const Controller old = state.controller;
   Controller& controller = state.controller;
-  if (config.rules.unclean_restart_detection && !state.broker(id).stopped_cleanly) {
+  const Rules& rules = config.rules_at(controller.stage);
+  if (rules.unclean_restart_detection && !state.broker(id).stopped_cleanly) {
+    if (controller.elr.contains(id)) SetIsr(config, controller, controller.isr);
     RemoveFromIsr(config, controller, id);
     controller.elr.erase(id);
   }
-  state.broker(id).stopped_cleanly = false;
+  NoteRegistration(state.broker(id));
+  controller.offline.erase(id);
   if (config.fine_timing) state.never_unfenced.insert(id);
   // A request that names the broker epoch of its earlier process is now stale.
   if (controller.requested == id && !state.requested_without_epoch)
     state.requested_restarted = true;
-  if (config.rules.isr_broker_epoch && !state.strays_without_epoch.contains(id))
+  if (rules.isr_broker_epoch && !state.strays_without_epoch.contains(id))
     state.stray_requests.erase(id);
   // A request from the leader's earlier process has a stale broker epoch, and so is void.
   if (old.leader == id) VoidIsrRequests(state);
   // In KRaft a broker that was fenced stays so until it has caught up with the metadata.
   if (!config.kraft() || !controller.fenced.contains(id)) Unfence(config, state, id);
-  const bool missed = !config.notices_every_restart() && !old.fenced.contains(id);
+  const bool missed = !config.notices_every_restart(controller.stage) && !old.fenced.contains(id);
   if (missed && config.rules.no_role_after_missed_restart) state.overlooked.insert(id);
   const std::size_t first_outcome = steps.all().size() - 1;
   HoldElection(config, old, steps);
@@ -315,12 +262,14 @@ void AddControllerSteps(const Config& config, const State& state, KafkaSteps& st
   const BrokerSet victims = PossibleVictims(config, state);
   for (const BrokerId id : config.brokers()) {
     const bool fenced = state.controller.fenced.contains(id);
-    if (!state.broker(id).registered()) {
+    if (state.broker(id).directory_failed) {
+      if (!fenced) AddDirectoryReport(config, state, id, steps);
+    } else if (!state.broker(id).registered()) {
       if (!fenced) AddFence(config, id, steps);
       if (state.broker(id).unregistered) AddRegistration(config, state, id, steps);
     } else if (fenced) {
       AddRejoin(config, state, id, steps);
-    } else if (victims.contains(id)) {
+    } else if (victims.contains(id) || state.broker(id).cut_off) {
       AddIsolation(config, state, id, steps);
     }
     AddDirectoryAssignment(config, state, id, steps);

@@ -10,23 +10,37 @@
 namespace replicheck::kafka {
 
 // Those that are stopped, fenced or outside the controller's ISR. To the controller, a broker that
-// has yet to register is still the process that stopped.
+// has yet to register is still the process that stopped. One that is no replica, or is just
+// becoming one, is not missed in the ISR.
 inline BrokerSet Unhealthy(const Config& config, const State& state) {
-  BrokerSet unhealthy = (config.brokers() - state.controller.isr) | state.controller.fenced;
+  const Controller& controller = state.controller;
+  const BrokerSet expected = config.brokers() - controller.unlisted - controller.adding;
+  BrokerSet unhealthy = (expected - controller.isr) | controller.fenced;
   for (const BrokerId id : config.brokers()) {
-    if (!state.broker(id).registered()) unhealthy.insert(id);
+    if (!state.broker(id).registered() || state.broker(id).cut_off) unhealthy.insert(id);
   }
   return unhealthy | state.requested_shrink;
+}
+
+// A fault of a broker that has nothing to do with the partition can wait until it is added.
+inline BrokerSet Bystanders(const State& state) {
+  BrokerSet bystanders;
+  for (const BrokerId id : state.controller.unlisted - state.controller.elr) {
+    if (state.broker(id).unread_versions == 0) bystanders.insert(id);
+  }
+  return bystanders;
 }
 
 // Those whom --at-once may let a fault strike. AddSteps decides, and this saves making the others'
 // steps. Only an election can make a broker healthy within a fault's own step.
 inline BrokerSet PossibleVictims(const Config& config, const State& state) {
-  if (config.at_once >= config.replicas || state.controller.leader == kNobody)
-    return config.brokers();
+  const BrokerSet concerned =
+      config.brokers() - (config.fine_timing ? BrokerSet{} : Bystanders(state));
+  if (config.at_once >= config.broker_count() || state.controller.leader == kNobody)
+    return concerned;
   const BrokerSet unhealthy = Unhealthy(config, state);
-  if (unhealthy.size() < config.at_once) return config.brokers();
-  return unhealthy | BrokerSet::Of(state.controller.leader);
+  if (unhealthy.size() < config.at_once) return concerned;
+  return concerned & (unhealthy | BrokerSet::Of(state.controller.leader));
 }
 
 // The same check, for those of its runs that have at most so many faults.

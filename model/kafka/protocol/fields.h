@@ -39,6 +39,12 @@ struct VisitsAllFields {
   static int Count(int /*in_use*/, int most) { return most; }
 };
 
+// Such a fetch is from before its sender registered, or from before the metadata version rose.
+inline bool SomeFetchesLackEpochs(const Config& config) {
+  return config.ever(&Rules::unregistered_fetch) ||
+         config.ever(&Rules::isr_broker_epoch) != config.always(&Rules::isr_broker_epoch);
+}
+
 template <class Visitor>
 void VisitLeaderFields(const Config& config, const Limits& most, BrokerId id, Broker& broker,
                        Visitor& visit) {
@@ -50,6 +56,7 @@ void VisitLeaderFields(const Config& config, const Limits& most, BrokerId id, Br
   visit("isr", broker.isr, config.brokers());
   visit("proposal", broker.proposal, Proposal::kRefused, config.rules.async_isr);
   visit("proposed_isr", broker.proposed_isr, config.brokers(), config.rules.async_isr);
+  visit("unlisted", broker.unlisted, config.brokers(), config.operations.requests() > 0);
   visit("positions", broker.positions,
         PerBroker<std::uint8_t>::Filled(followers, most.records + 1));
 }
@@ -60,14 +67,14 @@ void VisitLateMessageFields(const Config& config, const Limits& most, Broker& br
   if (visit.MaySkip(broker.late == Late::kNone)) return;
   const bool requests = config.late_requests;
   const bool records = config.delays_fetch_answers();
-  const bool without_epoch = requests && config.rules.unregistered_fetch;
+  const bool without_epoch = requests && SomeFetchesLackEpochs(config);
   visit("late", broker.late,
         config.fine_timing ? Late::kFetchOfEarlierRole
         : without_epoch    ? Late::kFetchWithoutEpoch
         : records          ? Late::kFetchAnswer
                            : Late::kEpochAnswer,
         requests || records);
-  visit("late_leader", broker.late_leader, config.replicas, requests || records);
+  visit("late_leader", broker.late_leader, config.broker_count(), requests || records);
   visit("late_offset", broker.late_offset, most.records, requests || records);
   visit("late_epoch", broker.late_epoch, most.epoch, requests && config.rules.fetch_fencing);
   visit("late_last_epoch", broker.late_last_epoch, most.epoch,
@@ -91,15 +98,23 @@ void VisitBrokerFields(const Config& config, const Limits& most, int records, Br
   visit("unread_versions", broker.unread_versions, most.old_versions + 1);
   visit("role", broker.role, Role::kLeader);
   visit("stopped_cleanly", broker.stopped_cleanly, true,
-        config.fault_limits[Fault::kCleanRestart] > 0);
-  visit("leader", broker.leader, config.replicas);
+        config.allows(Fault::kCleanRestart) || config.allows(Fault::kEmptyRestart) ||
+            config.operations.upgrade_to);
+  visit("leader", broker.leader, config.broker_count());
   visit("cut_at", broker.cut_at, most.records,
-        rules.truncate_in_fetch && !rules.truncate_before_hw);
-  visit("unregistered", broker.unregistered, true, rules.unregistered_fetch);
-  visit("fetch_lacks_epoch", broker.fetch_lacks_epoch, true, rules.unregistered_fetch);
+        rules.truncate_in_fetch && !config.always(&Rules::truncate_before_hw));
+  visit("unregistered", broker.unregistered, true, config.ever(&Rules::unregistered_fetch));
+  visit("fetch_lacks_epoch", broker.fetch_lacks_epoch, true,
+        config.ever(&Rules::unregistered_fetch));
   visit("flushing", broker.flushing, true, config.flush_lags());
   visit("new_directory", broker.new_directory, true,
-        rules.assignment_empties_elr || config.fine_timing);
+        config.ever(&Rules::assignment_empties_elr) || config.fine_timing);
+  visit("zone", broker.zone, config.brokers(), config.zones_matter());
+  visit("stage", broker.stage, Stage::kNewFeatures, config.operations.upgrade_to.has_value());
+  visit("new_min_isr", broker.new_min_isr, true, config.operations.new_min_isr > 0);
+  visit("directory_failed", broker.directory_failed, true, config.allows(Fault::kDirectoryFailure));
+  visit("stays_down", broker.stays_down, true, config.may_stay_down());
+  visit("cut_off", broker.cut_off, true, config.allows(Fault::kZoneCut));
   VisitLeaderFields(config, most, id, broker, visit);
   VisitLateMessageFields(config, most, broker, visit);
 }
@@ -108,9 +123,9 @@ template <class Visitor>
 void VisitControllerFields(const Config& config, const Limits& most, int old_versions, State& state,
                            Visitor& visit) {
   Controller& controller = state.controller;
-  visit("controller.leader", controller.leader, config.replicas);
-  visit("controller.last_known_leader", controller.last_known_leader, config.replicas);
-  visit("controller.requested", controller.requested, config.replicas);
+  visit("controller.leader", controller.leader, config.broker_count());
+  visit("controller.last_known_leader", controller.last_known_leader, config.broker_count());
+  visit("controller.requested", controller.requested, config.broker_count());
   visit("controller.isr", controller.isr, config.brokers());
   visit("controller.elr", controller.elr, config.brokers());
   visit("controller.fenced", controller.fenced, config.brokers());
@@ -118,10 +133,11 @@ void VisitControllerFields(const Config& config, const Limits& most, int old_ver
   visit("controller.epoch", controller.epoch, most.epoch);
   visit("requested_restarted", state.requested_restarted, true);
   const Rules& rules = config.rules;
-  visit("requested_without_epoch", state.requested_without_epoch, true, rules.unregistered_fetch);
+  visit("requested_without_epoch", state.requested_without_epoch, true,
+        SomeFetchesLackEpochs(config));
   visit("stray_requests", state.stray_requests, config.brokers(), rules.retried_isr_request);
   visit("strays_without_epoch", state.strays_without_epoch, config.brokers(),
-        rules.retried_isr_request && rules.unregistered_fetch);
+        rules.retried_isr_request && SomeFetchesLackEpochs(config));
   visit("requested_shrink", state.requested_shrink, config.brokers(), config.fine_timing);
   visit("fenced_since", state.fenced_since, config.brokers(), config.fine_timing);
   visit("unnoticed_fencings", state.unnoticed_fencings, config.brokers(), config.fine_timing);
@@ -132,10 +148,29 @@ void VisitControllerFields(const Config& config, const Limits& most, int old_ver
   for (int index = 0; index < old_versions; ++index) {
     OldVersion& version = state.backlog[index];
     visit("backlog.epochs_ago", version.epochs_ago, most.epochs_ago);
-    visit("backlog.leader", version.leader, config.replicas, most.epochs_ago > 0);
+    visit("backlog.leader", version.leader, config.broker_count(), most.epochs_ago > 0);
     visit("backlog.isr", version.isr, config.brokers());
     visit("backlog.unfenced_since", version.unfenced_since, config.brokers());
+    visit("backlog.unlisted", version.unlisted, config.brokers(), config.operations.requests() > 0);
   }
+}
+
+template <class Visitor>
+void VisitOperationFields(const Config& config, State& state, Visitor& visit) {
+  const Operations& operations = config.operations;
+  const bool reassigns = operations.requests() > 0;
+  Controller& controller = state.controller;
+  visit("controller.unlisted", controller.unlisted, config.brokers(), reassigns);
+  visit("controller.adding", controller.adding, config.brokers(), reassigns);
+  visit("controller.removing", controller.removing, config.brokers(), reassigns);
+  visit("controller.partition", controller.partition, Partition::kOther, reassigns);
+  visit("controller.offline", controller.offline, config.brokers(),
+        config.allows(Fault::kDirectoryFailure));
+  visit("controller.stage", controller.stage, Stage::kNewFeatures, operations.changes_rules());
+  visit("controller.new_min_isr", controller.new_min_isr, true, operations.new_min_isr > 0);
+  visit("controller.forced_elections", controller.forced_elections, operations.forced_elections);
+  visit("planned", state.planned, config.brokers(), !operations.reassign.empty());
+  visit("reassignments", state.reassignments, operations.reassignments);
 }
 
 template <class Visitor>
@@ -189,7 +224,7 @@ template <class Visitor>
                                   Visitor& visit) {
   const int records = visit.Count(state.records, most.records);
   int most_unread = 0;
-  for (int index = 0, count = config.replicas; index < count; ++index) {
+  for (int index = 0, count = config.broker_count(); index < count; ++index) {
     Broker& broker = state.brokers.values[index];
     most_unread = std::max<int>(most_unread, broker.unread_versions);
     VisitBrokerFields(config, most, records, static_cast<BrokerId>(index + 1), broker, visit);
@@ -197,6 +232,7 @@ template <class Visitor>
   // The newest unread version is the controller's own, and the others are in the backlog.
   const int old_versions = visit.Count(most_unread - 1, most.old_versions);
   VisitControllerFields(config, most, old_versions, state, visit);
+  VisitOperationFields(config, state, visit);
   VisitRecordFields(config, most, records, state, visit);
   VisitClientFields(config, most, state, visit);
   VisitRunFields(config, most, state, visit);

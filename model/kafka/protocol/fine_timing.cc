@@ -15,7 +15,7 @@ namespace {
 [[gnu::noinline]] void AddStepsWith(Hesitation hesitation, Config config, const State& state,
                                     const Scope& scope, KafkaSteps& steps) {
   config.hesitation = hesitation;
-  KafkaSteps hesitant;
+  thread_local KafkaSteps hesitant;
   hesitant.Reset(state);
   AddFollowerSteps(config, state, scope, hesitant);
   if (!hesitation.proposes_nobody) {
@@ -39,7 +39,12 @@ namespace {
 
 void AddFailedExpansions(const Config& config, const State& state, const Scope& scope,
                          KafkaSteps& steps) {
-  if (state.controller.isr == config.brokers()) return;
+  const auto expands = [&](const auto& step) {
+    const auto& [next, action] = step;
+    return (action.kind == Kind::kFetch || action.kind == Kind::kLateFetch) &&
+           next.broker(action.other).maximal_isr() != state.broker(action.other).maximal_isr();
+  };
+  if (std::ranges::none_of(steps.all(), expands)) return;
   AddStepsWith({.proposes_nobody = true}, config, state, scope, steps);
 }
 

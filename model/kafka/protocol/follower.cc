@@ -47,7 +47,7 @@ void AskWhereToCut(const Config& config, Broker& follower, const Broker& leader)
 // the HW first, and cuts its log in a later step.
 void HandleDivergence(const Config& config, Broker& follower, const FetchAnswer& answer) {
   const Offset cut = CutFor(config, follower, answer.divergence).offset;
-  if (config.rules.truncate_before_hw) {
+  if (config.rules_at(follower.stage).truncate_before_hw) {
     TruncateTo(config, follower, cut);
     return;
   }
@@ -100,8 +100,9 @@ void AddAnswersWithRecords(const Config& config, const State& state, const Scope
     }
     SetHw(updated, std::min<int>(leader_hw, end));
   }
-  const bool may_go_stale = config.takes_stale_answers() && request.last_epoch;
-  const bool may_be_rewritten = config.takes_rewritten_answers() && request.offset > 0;
+  const Rules& rules = config.rules_at(state.broker(id).stage);
+  const bool may_go_stale = config.takes_stale_answers(rules) && request.last_epoch;
+  const bool may_be_rewritten = config.takes_rewritten_answers(rules) && request.offset > 0;
   if (!scope.delayed_answers || !(may_go_stale || may_be_rewritten)) return;
   if (state.holes.contains(log[request.offset])) return;
   Broker& waiting = AddAnswered(steps, Outcome::kAnswerDelayed, 1).broker(id);
@@ -175,6 +176,15 @@ void MakeFollower(const Config& config, State& state, BrokerId id, PartitionVers
   }
 }
 
+// stopPartitions, or isStrayReplica at a start. It waits for nobody.
+void DeleteReplica(const Config& config, State& state, BrokerId id) {
+  LeaveLateMessageOnNewRole(config, state, id);
+  Broker& broker = state.broker(id);
+  ForgetRole(broker, Role::kNone);
+  TruncateTo(config, broker, 0);
+  broker.cache = {};
+}
+
 // buildFetch
 FetchRequest NextRequest(const Config& config, const Broker& follower, BrokerId id) {
   FetchRequest request{.follower = id,
@@ -213,7 +223,7 @@ void AddFollowerSteps(const Config& config, const State& state, const Scope& sco
     const Action truncate{.kind = Kind::kTruncate, .broker = id, .other = broker.leader};
     if (broker.role == Role::kDiverged) {
       FinishDivergence(config, steps.Add(truncate).broker(id));
-    } else if (Serves(config, leader, broker.epoch)) {
+    } else if (Serves(config, leader, broker.epoch) && !leader.unlisted.contains(id)) {
       if (SendsFetches(config, broker)) {
         AddFetches(config, state, scope, id, steps);
       } else if (broker.role == Role::kTruncating) {

@@ -13,9 +13,12 @@ namespace replicheck::kafka {
 // The broker takes up a version that names another leader, or none.
 void MakeFollower(const Config& config, State& state, BrokerId id, PartitionVersion version);
 
+// It takes up one that does not list it.
+void DeleteReplica(const Config& config, State& state, BrokerId id);
+
 inline bool SendsFetches(const Config& config, const Broker& follower) {
   return follower.role == Role::kFetching &&
-         !(follower.unregistered && config.rules.fetch_after_registration);
+         !(follower.unregistered && config.rules_at(follower.stage).fetch_after_registration);
 }
 FetchRequest NextRequest(const Config& config, const Broker& follower, BrokerId id);
 

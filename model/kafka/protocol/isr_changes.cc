@@ -13,25 +13,25 @@ namespace {
 // The leader's request and the controller's consent. One step suffices: until the answer comes, the
 // HW still waits for the old ISR, so a request that is accepted later or never allows nothing new.
 void AddShrink(const Config& config, const State& state, BrokerId id, BrokerSet dropped,
-               int isolations, KafkaSteps& steps) {
+               int isolations, bool across_cut, KafkaSteps& steps) {
   if (!FaultAllowedNow(config, state, Fault::kIsolation, isolations)) return;
+  const Outcome if_free = across_cut ? Outcome::kCutOff : Outcome::kNeeded;
   State& next = steps.Add({.kind = Kind::kShrinkIsr,
                            .broker = id,
-                           .outcome = isolations == 0 ? Outcome::kNeeded : Outcome::kPlain,
+                           .outcome = isolations == 0 ? if_free : Outcome::kPlain,
                            .dropped = dropped});
   CountFaults(config, next, Fault::kIsolation, isolations);
   Broker& leader = next.broker(id);
   if (config.fine_timing) next.timed_out = next.timed_out | dropped;
   const BrokerSet isr = leader.isr - dropped;
-  ChangeIsr(config, next, isr);
   if (!config.rules.async_isr) {
+    WriteIsr(config, next, isr);
     AdoptIsr(config, next, id, isr, 0);
     return;
   }
-  // The leader ignores an answer that carries a new leader epoch, and waits for the metadata.
-  const bool same_epoch = next.controller.epoch == leader.epoch;
-  leader.proposal = same_epoch ? Proposal::kAccepted : Proposal::kSent;
+  leader.proposal = Proposal::kSent;
   leader.proposed_isr = isr;
+  AcceptAndAnswer(config, isr, steps);
 }
 
 // The request alone, for fine timing.
@@ -64,12 +64,15 @@ void AddShrinks(const Config& config, const State& state, BrokerId id, KafkaStep
   if (HasIsrRequest(state)) return;
   BrokerSet lagging;
   BrokerSet healthy;  // Giving up on one of these is a fault.
+  BrokerSet cut_off;
   for (const BrokerId follower : leader.isr - BrokerSet::Of(id)) {
     if (config.rules.keep_caught_up_follower && leader.position(follower) == leader.log.leo()) {
       continue;
     }
-    if (state.broker(follower).running() && !state.overlooked.contains(follower) &&
-        !IsStuckOn(config, state, follower, leader)) {
+    if (state.broker(follower).cut_off && !leader.cut_off) {
+      cut_off.insert(follower);
+    } else if (state.broker(follower).running() && !state.overlooked.contains(follower) &&
+               !IsStuckOn(config, state, follower, leader)) {
       if (!FaultAllowedNow(config, state, Fault::kIsolation)) continue;
       healthy.insert(follower);
     }
@@ -79,7 +82,7 @@ void AddShrinks(const Config& config, const State& state, BrokerId id, KafkaStep
   for (BrokerSet dropped = lagging; !dropped.empty();
        dropped.bits = (dropped.bits - 1) & lagging.bits) {
     const int isolations = (dropped & healthy).size();
-    AddShrink(config, state, id, dropped, isolations, steps);
+    AddShrink(config, state, id, dropped, isolations, !(dropped & cut_off).empty(), steps);
     if (config.fine_timing && config.rules.async_isr) {
       AddShrinkRequest(config, state, id, dropped, isolations, steps);
     }
@@ -105,7 +108,7 @@ void AddIsrAnswer(const Config& config, const State& state, BrokerId id, KafkaSt
 // isReplicaIsrEligible. A leader that has missed a fencing knows only the broker epoch from before.
 bool IsEligible(const Config& config, const State& state, const Broker& leader,
                 const FetchRequest& request) {
-  const Rules& rules = config.rules;
+  const Rules& rules = config.rules_at(leader.stage);
   if (MayHaveMissedFencing(config, state, leader, request.follower)) {
     const bool has_new_epoch = state.never_unfenced.contains(request.follower) &&
                                !request.from_replaced_process && !request.without_epoch;
@@ -144,7 +147,7 @@ void TryToExpandIsr(const Config& config, State& state, BrokerId id, const Fetch
   const bool current = leader.isr_versions_behind == 0;
   if (!rules.async_isr) {
     if (!current) return;  // The conditional write to ZooKeeper fails.
-    ChangeIsr(config, state, isr);
+    WriteIsr(config, state, isr);
     AdoptIsr(config, state, id, isr, 0);
     return;
   }

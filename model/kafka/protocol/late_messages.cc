@@ -41,6 +41,7 @@ void AddLateFetch(const Config& config, const State& state, const Scope& scope, 
   const Broker& sender = state.broker(id);
   const Broker& leader = state.broker(sender.late_leader);
   if (!Serves(config, leader, sender.late_epoch) || !scope.includes(leader)) return;
+  if (leader.unlisted.contains(id)) return;
   // Replica.updateFetchStateOrThrow refuses a fetch from a replaced process, but only if the
   // leader's metadata shows the broker as unfenced.
   const bool known_fenced = state.controller.fenced.contains(id) && leader.unread_versions == 0;
@@ -49,7 +50,8 @@ void AddLateFetch(const Config& config, const State& state, const Scope& scope, 
                                                       state.controller.fenced.contains(id) ||
                                                       state.unnoticed_returns.contains(id));
   if (sender.late == Late::kOutdatedFetch &&
-      (!(known_fenced || may_miss_return) || config.rules.check_epoch_while_fenced))
+      (!(known_fenced || may_miss_return) ||
+       config.rules_at(leader.stage).check_epoch_while_fenced))
     return;
   State& next = steps.Add({.kind = Kind::kLateFetch, .broker = id, .other = sender.late_leader});
   // With fencing only a stop leaves any other late fetch, so a registered sender has restarted.
@@ -78,9 +80,10 @@ void AddLateEpochAnswer(const Config& config, const State& state, BrokerId id, K
 // The record that now stands where the answer's own stood, if the follower would take it. Kafka
 // sends records straight from the log file, so an answer that is held up shows later changes.
 RecordId ReplacementRecord(const Config& config, const State& state, const Broker& follower) {
-  const Rules& rules = config.rules;
+  const Rules& rules = config.rules_at(follower.stage);
   const RecordId record = state.broker(follower.late_leader).log[follower.late_offset];
-  if (!config.takes_rewritten_answers() || record == kNoRecord || record == follower.late_record)
+  if (!config.takes_rewritten_answers(rules) || record == kNoRecord ||
+      record == follower.late_record)
     return kNoRecord;
   if (state.holes.contains(record)) return kNoRecord;
   const Epoch epoch = state.epoch_of(record);
@@ -142,7 +145,10 @@ void LeaveLateMessageOnStop(const Config& config, State& state, BrokerId id) {
 
 void LeaveLateMessageOnNewRole(const Config& config, State& state, BrokerId id) {
   Broker& broker = state.broker(id);
-  if (broker.late == Late::kFetchAnswer && !config.takes_stale_answers()) ClearLate(broker);
+  if (broker.late == Late::kFetchAnswer &&
+      !config.takes_stale_answers(config.rules_at(broker.stage))) {
+    ClearLate(broker);
+  }
   if (!MayLeaveLateMessage(config, state, broker)) return;
   // With fencing the leader serves such a fetch only in the epoch in which it was sent, so it might
   // as well have arrived before the change of role.

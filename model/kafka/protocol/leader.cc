@@ -77,6 +77,8 @@ void MakeLeader(const Config& config, State& state, BrokerId id, int age) {
   } else {
     StartEpoch(config, state, id, version.epoch);
   }
+  broker.unlisted = version.unlisted;
+  for (const BrokerId removed : version.unlisted) broker.set_position(removed, -1);
   AdoptIsr(config, state, id, version.isr, age);
   // The HW that it held as a follower now commits records, even if it has not risen.
   AnswerWaitingWrites(config, state, broker);
@@ -85,7 +87,8 @@ void MakeLeader(const Config& config, State& state, BrokerId id, int age) {
 // maybeIncrementLeaderHW
 void TryToRaiseHw(const Config& config, State& state, BrokerId id) {
   Broker& leader = state.broker(id);
-  if (config.rules.strict_min_isr && leader.isr.size() < config.effective_min_isr()) return;
+  const Rules& rules = config.rules_at(leader.stage);
+  if (rules.strict_min_isr && leader.isr.size() < MinIsrOf(config, leader)) return;
   int hw = leader.log.leo();
   for (const BrokerId follower : leader.maximal_isr() - BrokerSet::Of(id)) {
     hw = std::min(hw, leader.position(follower));
@@ -93,7 +96,7 @@ void TryToRaiseHw(const Config& config, State& state, BrokerId id) {
   // shouldWaitForReplicaToJoinIsr
   if (const BrokerId awaited = config.hesitation.awaited;
       awaited != kNobody && awaited != id && !state.timed_out.contains(awaited)) {
-    if (!config.rules.fetch_broker_epoch || MayTakeForAlive(config, state, leader, awaited)) {
+    if (!rules.fetch_broker_epoch || MayTakeForAlive(config, state, leader, awaited)) {
       hw = std::min(hw, leader.position(awaited));
     }
   }
@@ -108,7 +111,7 @@ void TryToRaiseHw(const Config& config, State& state, BrokerId id) {
 void AnswerWaitingWrites(const Config& config, State& state, Broker& leader) {
   const RecordSet covered = leader.log.Below(leader.hw).records();
   state.committed = state.committed | (covered - state.holes);
-  if (!config.rules.min_isr || leader.maximal_isr().size() >= config.effective_min_isr()) {
+  if (!config.rules.min_isr || leader.maximal_isr().size() >= MinIsrOf(config, leader)) {
     state.acknowledged = state.acknowledged | (leader.waiting & covered);
   }
   leader.waiting = leader.waiting - covered;

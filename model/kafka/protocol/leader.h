@@ -20,6 +20,13 @@ struct FetchAnswer {
   EpochEnd divergence;
 };
 
+// effectiveMinIsr
+inline int MinIsrOf(const Config& config, const Broker& leader) {
+  const int setting = leader.new_min_isr ? config.operations.new_min_isr : config.min_isr;
+  const int listed = config.broker_count() - leader.unlisted.size();
+  return config.rules_at(leader.stage).cap_min_isr ? std::min(setting, listed) : setting;
+}
+
 // Whether this broker answers a follower that is in that epoch.
 bool Serves(const Config& config, const Broker& leader, Epoch follower_epoch);
 FetchAnswer HandleFetch(const Config& config, State& state, BrokerId id,

@@ -20,8 +20,24 @@ struct Limits {
 };
 
 // How many more versions a fault can bring: the assignment of its new disk, and a refusal.
-inline int VersionsOfRules(const Rules& rules) {
-  return (rules.assignment_empties_elr ? 1 : 0) + (rules.bump_epoch_on_refusal ? 1 : 0);
+inline int VersionsOfRules(const Config& config) {
+  return (config.ever(&Rules::assignment_empties_elr) ? 1 : 0) +
+         (config.rules.bump_epoch_on_refusal ? 1 : 0);
+}
+
+// How many faults of single brokers would start as many epochs and versions as a run with so many
+// faults of any kind, and with all the operations.
+inline int UpsetsWithin(const Config& config, int faults) {
+  const Operations& operations = config.operations;
+  const auto more_victims = [&](Fault fault, int victims) {
+    return std::min(config.fault_limits[fault], faults) * (victims - 1);
+  };
+  const int largest_zone = std::max(std::ranges::max(config.zone_sizes), 1) + config.spare_brokers;
+  return faults + more_victims(Fault::kZoneOutage, largest_zone) +
+         more_victims(Fault::kZoneCut, config.broker_count()) +
+         operations.requests() * (config.spare_brokers > 1 || operations.requests() > 1 ? 2 : 1) +
+         operations.forced_elections + (operations.new_min_isr > 0 ? 1 : 0) +
+         (operations.upgrade_to ? config.broker_count() : 0);
 }
 
 // If a fetch that is out of range can put its sender in the ISR, the sender exits over the answer,
@@ -30,6 +46,7 @@ inline bool EpochsMayNeverEnd(const Rules& rules) {
   return rules.halt_on_truncation && !rules.validate_fetch_offset;
 }
 inline constexpr int kMostEndlessEpochs = 14;
+inline constexpr int kMostEpochs = 254;
 
 // For runs with up to `faults` faults. A limit that is too low cannot make a verdict wrong: the
 // search then ends with an internal error.
@@ -38,18 +55,18 @@ inline Limits LimitsWithin(const Config& config, int faults) {
   // One fault can start four epochs: its broker is given up on, is given up on again after a late
   // request has put it back, registers, and is elected. The two expansions of the ISR on the way
   // make that six versions. Each follower that exits over the fault adds an epoch and two versions.
-  const int halts = config.rules.halt_on_truncation ? config.replicas : 0;
+  const int halts = config.rules.halt_on_truncation ? config.broker_count() : 0;
   const int endless = EpochsMayNeverEnd(config.rules) ? kMostEndlessEpochs + 1 : 0;
-  const int per_fault =
-      6 + 2 * halts + VersionsOfRules(config.rules) + (config.fine_timing ? 1 : 0);
-  const int old_versions = std::min(per_fault * faults + 2 * endless, kMaxBacklog);
+  const int per_fault = 6 + 2 * halts + VersionsOfRules(config) + (config.fine_timing ? 1 : 0);
+  const int upsets = UpsetsWithin(config, faults);
+  const int old_versions = std::min(per_fault * upsets + 2 * endless, kMaxBacklog);
   const int records = config.base() + config.writes + (resends ? config.retries : 0) +
                       std::min(config.fault_limits[Fault::kLogHole], faults);
   return {.faults = faults,
           .records =
               resends && config.clients.application ? kMaxRecords : std::min(records, kMaxRecords),
           .record_offset = kNowhere,
-          .epoch = std::min((4 + halts) * faults + endless, 254) + 1,
+          .epoch = std::min((4 + halts) * upsets + endless, kMostEpochs) + 1,
           .old_versions = old_versions,
           .epochs_ago = old_versions + 1};
 }

@@ -19,6 +19,14 @@ void AddLeadWithoutListeners(const Config& config, BrokerId id, std::uint8_t age
   next.broker(id).unread_versions = age + 1;
 }
 
+// Whether a broker that does not lead can tell this version from the one after it.
+bool DiffersFromNext(const State& state, const Scope& scope, BrokerId id, int age) {
+  const PartitionVersion version = VersionAt(state, age);
+  const PartitionVersion next = VersionAt(state, age - 1);
+  return next.epoch != version.epoch ||
+         (scope.undone_removals && (version.unlisted - next.unlisted).contains(id));
+}
+
 // ReplicaManager.applyDelta, or becomeLeaderOrFollower under ZooKeeper. The broker skips all
 // versions that are older than the one of this age.
 void AddTakeUp(const Config& config, const State& state, const Scope& scope, BrokerId id,
@@ -34,7 +42,7 @@ void AddTakeUp(const Config& config, const State& state, const Scope& scope, Bro
     return;
   }
   if (version.leader != id && !scope.every_version) {
-    if (!new_epoch || (age > 0 && VersionAt(state, age - 1).epoch == version.epoch)) return;
+    if (!new_epoch || (age > 0 && !DiffersFromNext(state, scope, id, age))) return;
   }
   State& next = steps.Add({.kind = Kind::kMetadata,
                            .broker = id,
@@ -50,19 +58,23 @@ void AddTakeUp(const Config& config, const State& state, const Scope& scope, Bro
       next.unnoticed_returns = next.controller.unfenced_since;
     }
     MakeLeader(config, next, id, age);
+  } else if (version.unlisted.contains(id)) {
+    DeleteReplica(config, next, id);
   } else if (new_epoch) {
     MakeFollower(config, next, id, version);
   }
+  // BrokerMetadataPublisher applies the settings of a batch only after its partitions.
+  if (age == 0 && !config.fine_timing) next.broker(id).new_min_isr = state.controller.new_min_isr;
 }
 
 }  // namespace
 
 PartitionVersion VersionAt(const State& state, int age) {
   const Controller& now = state.controller;
-  if (age == 0) return {now.epoch, now.leader, now.isr};
+  if (age == 0) return {now.epoch, now.leader, now.isr, now.unlisted};
   const OldVersion& old = state.backlog[age - 1];
   return {Earlier(now.epoch, old.epochs_ago), old.epochs_ago == 0 ? now.leader : old.leader,
-          old.isr};
+          old.isr, old.unlisted};
 }
 
 void Publish(const Config& config, State& state, const Controller& old) {
@@ -74,7 +86,9 @@ void Publish(const Config& config, State& state, const Controller& old) {
     if (!broker.running()) continue;
     // A follower has no use for a new ISR within one epoch. It counts such a version only if it
     // has older ones unread, whose ages must stay right.
-    if (new_epoch || id == now.leader || broker.unread_versions > 1) {
+    const bool listed = !now.unlisted.contains(id);
+    const bool comes_or_goes = listed == old.unlisted.contains(id);
+    if ((new_epoch && listed) || comes_or_goes || id == now.leader || broker.unread_versions > 1) {
       broker.unread_versions = std::min(broker.unread_versions + 1, kMaxBacklog + 1);
     }
     if (broker.leads()) {
@@ -86,8 +100,8 @@ void Publish(const Config& config, State& state, const Controller& old) {
   // Every version that somebody may still read gets one older.
   for (int index = most_unread - 2; index >= 0; --index) {
     OldVersion& version = state.backlog[index];
-    version =
-        index > 0 ? state.backlog[index - 1] : OldVersion{0, kNobody, old.isr, now.unfenced_since};
+    version = index > 0 ? state.backlog[index - 1]
+                        : OldVersion{0, kNobody, old.isr, now.unfenced_since, old.unlisted};
     if (new_epoch && version.epochs_ago++ == 0) version.leader = old.leader;
   }
   now.unfenced_since = state.fenced_since = {};

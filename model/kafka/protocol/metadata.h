@@ -12,6 +12,7 @@ struct PartitionVersion {
   Epoch epoch;
   BrokerId leader;
   BrokerSet isr;
+  BrokerSet unlisted;
 };
 
 PartitionVersion VersionAt(const State& state, int age);

@@ -165,7 +165,7 @@ void AddNewSequence(const Config& config, const State& state, const Scope& scope
 
 bool AcceptsWrites(const Config& config, const Broker& leader) {
   return leader.leads() && (config.acks != Acks::kAll || !config.rules.min_isr ||
-                            leader.isr.size() >= config.effective_min_isr());
+                            leader.isr.size() >= MinIsrOf(config, leader));
 }
 
 void AddProducerSteps(const Config& config, const State& state, const Scope& scope,

@@ -6,53 +6,42 @@
 #include "model/kafka/protocol/fine_timing.h"
 #include "model/kafka/protocol/follower.h"
 #include "model/kafka/protocol/isr_changes.h"
+#include "model/kafka/protocol/live_changes.h"
 #include "model/kafka/protocol/metadata.h"
 #include "model/kafka/protocol/producer.h"
-#include "model/kafka/protocol/replica.h"
+#include "model/kafka/protocol/reassignment.h"
 #include "model/kafka/protocol/stops.h"
+#include "model/kafka/protocol/upgrade.h"
+#include "model/kafka/protocol/zones.h"
 
 namespace replicheck::kafka {
 
-State FirstState(const Config& config, Epoch epoch) {
-  constexpr BrokerId kFirstLeader{1};
-  const Offset base = config.base();
-  State state;
-  state.controller.leader = kFirstLeader;
-  state.controller.isr = config.brokers();
-  state.controller.epoch = epoch;
-  state.records = base;
-  if (base != 0) state.record_epochs[base] = epoch;
-  state.committed = RecordSet::UpTo(base);
-  if (config.clients.application) state.consumer = {.position = base, .last_epoch = epoch};
-  if (config.clients.offset_watcher) state.latest_reported = base;
-  for (const BrokerId id : config.brokers()) {
-    Broker& broker = state.broker(id);
-    if (base != 0) AppendRecord(config, state, broker, RecordId{base});
-    FinishFlush(broker);
-    broker.hw = broker.saved_hw = broker.flushed = base;
-    broker.role = id == kFirstLeader ? Role::kLeader : Role::kFetching;
-    broker.epoch = epoch;
-    if (id == kFirstLeader) continue;
-    broker.leader = kFirstLeader;
-    state.broker(kFirstLeader).set_position(id, base);
-  }
-  Broker& leader = state.broker(kFirstLeader);
-  leader.isr = config.brokers();
-  if (config.rules.epoch_on_election) leader.cache.Assign(epoch, 0, /*evicting=*/true);
-  return state;
+namespace {
+
+// Most checks have none of these, and inlining them would slow the loop that every state goes
+// through.
+[[gnu::noinline]] void AddZoneAndOperatorSteps(const Config& config, const State& state,
+                                               KafkaSteps& steps) {
+  if (config.zones_matter()) AddZoneFaults(config, state, steps);
+  AddReassignmentSteps(config, state, steps);
+  AddLiveChanges(config, state, steps);
+  if (config.operations.upgrade_to) AddUpgradeSteps(config, state, steps);
 }
+
+}  // namespace
 
 void AddSteps(const Config& config, const State& state, const Scope& scope, KafkaSteps& steps) {
   AddProducerSteps(config, state, scope, steps);
   AddFollowerSteps(config, state, scope, steps);
   AddIsrChangeSteps(config, state, scope, steps);
   AddMetadataSteps(config, state, scope, steps);
-  AddStopsAndRestarts(config, state, steps);
+  AddStopsAndRestarts(config, state, scope, steps);
   AddControllerSteps(config, state, steps);
   AddConsumerSteps(config, state, scope, steps);
+  if (config.has_zones_or_operations()) AddZoneAndOperatorSteps(config, state, steps);
   if (config.fine_timing) AddHesitantSteps(config, state, scope, steps);
   if (config.expansions_may_fail) AddFailedExpansions(config, state, scope, steps);
-  if (config.at_once >= config.replicas) return;
+  if (config.at_once >= config.broker_count()) return;
   steps.DropIf([&](const auto& step) {
     return IsFault(step.action) && Unhealthy(config, step.state).size() > config.at_once;
   });

@@ -7,13 +7,17 @@
 //   late_messages         what is still on its way after a follower has stopped or changed role
 //   replica               UnifiedLog
 //   controller, metadata  ReplicationControlManager, and how its decisions reach the brokers
-//   stops                 kills, power losses, wipes, shutdowns and restarts
+//   partition_change      PartitionChangeBuilder: the ISR, the ELR and elections
+//   stops, zones          kills, power losses, wipes, shutdowns and restarts; those of whole zones
+//   reassignment, live_changes, upgrade    the operator
 //   fine_timing           orders of events that a check has only if it asks
 //
 // A function named Add… offers steps. It says who acts and when, then calls `steps.Add`, which
 // returns a copy of the state, and applies the effect to that copy.
 
 #pragma once
+
+#include <vector>
 
 #include "model/kafka/protocol/config.h"
 #include "model/kafka/protocol/scope.h"
@@ -22,7 +26,9 @@
 
 namespace replicheck::kafka {
 
-// Every broker runs and is in the ISR, and broker 1 leads.
+// Every broker runs, and every replica is in the ISR. The states differ in who leads, where that
+// matters, and in the zones of the spare brokers. In the first of them broker 1 leads.
+std::vector<State> FirstStates(const Config& config, Epoch epoch = kFirstEpoch);
 State FirstState(const Config& config, Epoch epoch = kFirstEpoch);
 
 // Of several equally short runs the search shows the first, so the order of steps decides traces.

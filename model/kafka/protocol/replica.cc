@@ -56,7 +56,7 @@ void ForgetRole(Broker& broker, Role role) {
   broker.epoch = kFirstEpoch;
   broker.epoch_start = broker.isr_versions_behind = broker.cut_at = 0;
   broker.leader = kNobody;
-  broker.isr = broker.proposed_isr = {};
+  broker.isr = broker.proposed_isr = broker.unlisted = {};
   broker.proposal = Proposal::kNone;
   broker.waiting = {};
   broker.fetch_lacks_epoch = false;

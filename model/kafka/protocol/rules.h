@@ -68,6 +68,19 @@ struct Rules {
   bool retried_isr_request = false;
   bool older_batch_in_answer = false;
 
+  // Only an operation or a failed directory makes these matter.
+  bool completion_needs_all = false;
+  bool shrinking_completion_needs_all = false;
+  bool clear_elr_on_min_isr_change = false;
+  bool report_failed_directory = false;
+  bool removed_replica_stays_eligible = false;
+  bool unlisted_elr_blocks_election = false;
+  bool clear_elr_with_empty_isr = false;
+  bool leader_lags_min_isr = false;
+  bool clean_start_without_data = false;
+  bool second_request_keeps_lists = false;
+  bool elr_off_at_any_time = false;
+
   // Proposed fixes for the races. No release has them.
   bool reset_positions_on_epoch_gap = false;
   bool keep_pending_isr = false;
@@ -88,24 +101,32 @@ struct RuleInfo {
   std::optional<Version> since;   // If absent, no release has it.
   std::optional<Version> until;   // The first release without it.
   std::optional<Version> except;  // A release that came out before the backport.
+  // A cluster whose protocol or metadata version is lower lacks it, whatever its binaries.
+  std::optional<Level> from_level;
+  std::optional<Level> below_level;  // With a lower one it has it, even after `until`.
+  bool needs_epochs_in_records = false;
   std::optional<Metadata> only_in;
   std::optional<Metadata> default_only_in;  // In the other mode, only --rule switches it on.
   RuleField part_of = nullptr;              // It refines that rule, and goes off with it.
   std::vector<RuleField> needs;             // It cannot work without these.
   bool suspected_race = false;              // A release has it only with --suspected-races on.
-  int revision = 1;                         // The revision of the model that brought it.
+  bool by_operator = false;  // It matters only with an operation or a failed directory.
+  int revision = 1;          // The revision of the model that brought it.
 };
 
 // A rule comes after those that it is part of or needs.
 std::span<const RuleInfo> RuleTable();
+const RuleInfo& RuleOf(RuleField field);
 
 // The rules of a release, changed by `overrides`. A combination that cannot work is refused.
 absl::StatusOr<Rules> ResolveRules(Version version, Metadata metadata, bool suspected_races,
-                                   const std::map<std::string, bool>& overrides = {});
+                                   const std::map<std::string, bool>& overrides = {},
+                                   const Levels& levels = {});
 
 // The overrides for which ResolveRules gives `rules`, with none that is needless. The rules of
 // revisions after `revision` count as off already.
 std::map<std::string, bool> OverridesFor(const Rules& rules, Version version, Metadata metadata,
-                                         bool suspected_races, int revision);
+                                         bool suspected_races, int revision,
+                                         const Levels& levels = {});
 
 }  // namespace replicheck::kafka

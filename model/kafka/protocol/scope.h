@@ -15,6 +15,10 @@ struct Scope {
   bool delayed_answers = true;
   // If false, a follower takes up only the newest version of an epoch that is new to it.
   bool every_version = true;
+  // Without `every_version`: whether a broker can take up its removal after it was added again.
+  bool undone_removals = true;
+  // The steps in which a broker turns out never to return.
+  bool staying_down = true;
 };
 
 }  // namespace replicheck::kafka

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "model/kafka/protocol/faults.h"
+#include "model/kafka/protocol/config.h"
 #include "model/parts/epoch_cache.h"
 #include "model/parts/ids.h"
 #include "model/parts/log.h"
@@ -92,6 +92,15 @@ struct Broker {
   bool fetch_lacks_epoch = false;  // It has just registered, and its fetch was sent before that.
   bool flushing = false;           // The flush that follows its last append has not yet ended.
   bool new_directory = false;      // It has a new disk, and has not yet told the controller.
+
+  BrokerSet zone;      // The brokers in its zone, itself included.
+  BrokerSet unlisted;  // Those that a leader takes for no replicas.
+  Stage stage = Stage::kFirst;
+  bool new_min_isr = false;  // It has read that min ISR was changed.
+  // Its process goes on sending heartbeats. For this partition it counts as stopped.
+  bool directory_failed = false;
+  bool stays_down = false;
+  bool cut_off = false;  // From the controller, by a zone cut. Giving up on it costs no fault.
 };
 
 // A version of the partition's metadata that has been replaced.
@@ -102,9 +111,15 @@ struct OldVersion {
   BrokerId leader = kNobody;  // Left out while `epochs_ago` is 0, as it is the present leader.
   BrokerSet isr;
   BrokerSet unfenced_since;  // Until the next version was made.
+  BrokerSet unlisted;
 };
 
+// The controller caps min ISR at the replicas of the topic's first partition. A run settles which
+// partition this is once that makes a difference.
+enum class Partition : std::uint8_t { kEither, kFirst, kOther };
+
 struct Controller {
+  bool reassigning() const { return !(adding | removing).empty(); }
   bool operator==(const Controller&) const = default;
 
   BrokerId leader = kNobody;
@@ -117,6 +132,15 @@ struct Controller {
   BrokerSet fenced;
   BrokerSet unfenced_since;  // Those registered or unfenced since this version was made.
   Epoch epoch = kFirstEpoch;
+
+  BrokerSet unlisted;  // The brokers that are no replicas of the partition.
+  BrokerSet adding;
+  BrokerSet removing;
+  BrokerSet offline;  // Those that have reported the replica's directory as failed.
+  Stage stage = Stage::kFirst;
+  bool new_min_isr = false;
+  Partition partition = Partition::kEither;
+  std::uint8_t forced_elections = 0;
 };
 
 struct Consumer {
@@ -196,7 +220,9 @@ struct State {
   BrokerSet unnoticed_returns;
   BrokerSet never_unfenced;  // Those whose present registration no leader has seen unfenced.
   BrokerSet timed_out;       // Those whose lag time has run out, and who have not moved on since.
-  std::array<std::uint8_t, 7> padding{};
+  BrokerSet planned;         // The replicas of --reassign, until the operator asks for them.
+  std::uint8_t reassignments = 0;
+  std::array<std::uint8_t, 1> padding{};
   // These stand for the offsets that a log skips. They are copied like records, and never read.
   RecordSet holes;
 };

@@ -23,6 +23,7 @@ enum class Kind : std::uint8_t {
   kTruncate,    // other: the leader
   kLateAnswer,  // other: the leader; number: how many records it carries
   kMetadata,    // number: how many newer versions the broker leaves unread
+  // In the next two and kLateIsrRequest, number is the winner if the change leads to an election.
   kShrinkIsr,   // dropped: those that leave the ISR
   kIsrRequest,  // other: the broker to be added; or dropped: those that leave
   kIsrAnswer,
@@ -45,6 +46,22 @@ enum class Kind : std::uint8_t {
   kNewSequence,  // number: the message that the broker refuses
   kFailover,     // broker: the one that restarts meanwhile; number: the HW that it loads
   kLogHole,      // number: the offset of the record that is lost
+  kZoneOutage,   // dropped: those that stop; number: how many records they lose in all
+  kZoneCut,      // broker: one in the zone; dropped: those that lose touch with the controller
+  kStayDown,
+  kDirectoryFailure,  // number: the LEO that survives
+  kReportDirectory,   // other: the winner of the election, if there is one
+  kRepair,
+  kEmptyRestart,        // other: the winner of the election, if there is one
+  kReassign,            // other: the same; dropped: the replicas that are asked for
+  kCancelReassignment,  // other: the same; number: the broker that becomes the ISR, if it is empty
+  kChangeMinIsr,        // number: the new value
+  kHearMinIsr,
+  kChangeElr,
+  kForceElection,  // other: the winner
+  kUpgradeBroker,  // other: the winner of the election, if there is one
+  kUpgradeController,
+  kRaiseMetadataVersion,
 };
 
 enum class Outcome : std::uint8_t {
@@ -62,11 +79,15 @@ enum class Outcome : std::uint8_t {
   kRewritten,  // A late answer carries the record that has replaced its own in the sender's log.
   kRequestDelayed,  // A shrink is on its way to the controller.
   kNewDirectory,    // A wipe surely changes the id of the log directory.
+  kCutOff,          // The broker is given up on because of a zone cut, which has been paid for.
+  kQuorumInside,    // The controllers are in the zone that is cut off.
+  kOtherPartition,  // The partition is not its topic's first, which keeps its replicas.
 };
 
 inline constexpr std::array kOutcomeNames = {
-    "plain",  "request-lost",   "answer-lost", "diverged",  "out-of-range",    "refused",
-    "needed", "answer-delayed", "unflushed",   "rewritten", "request-delayed", "new-directory"};
+    "plain",           "request-lost",  "answer-lost",    "diverged",      "out-of-range",
+    "refused",         "needed",        "answer-delayed", "unflushed",     "rewritten",
+    "request-delayed", "new-directory", "cut-off",        "quorum-inside", "other-partition"};
 
 struct Action {
   bool operator==(const Action&) const = default;
@@ -80,6 +101,7 @@ struct Action {
   // Fairness does not cover this step, though it covers its kind. No trace shows this.
   bool unfair = false;
   Hesitation hesitation;
+  PerBroker<Offset> kept;  // The LEOs that survive a zone's outage.
 };
 
 using KafkaSteps = Steps<State, Action>;
@@ -128,12 +150,29 @@ inline constexpr std::array kSteps = std::to_array<StepInfo>({
     {Kind::kNewSequence, "new-sequence", Fairness::kStrong},
     {Kind::kFailover, "failover", Fairness::kNone, Fault::kControllerFailover},
     {Kind::kLogHole, "log-hole", Fairness::kNone, Fault::kLogHole},
+    {Kind::kZoneOutage, "zone-outage", Fairness::kNone, Fault::kZoneOutage},
+    {Kind::kZoneCut, "zone-cut", Fairness::kNone, Fault::kZoneCut},
+    {Kind::kStayDown, "stay-down", Fairness::kNone},
+    {Kind::kDirectoryFailure, "directory-failure", Fairness::kNone, Fault::kDirectoryFailure},
+    {Kind::kReportDirectory, "report-directory", Fairness::kStrong},
+    {Kind::kRepair, "repair", Fairness::kWeak},
+    {Kind::kEmptyRestart, "empty-restart", Fairness::kNone, Fault::kEmptyRestart},
+    {Kind::kReassign, "reassign", Fairness::kNone},
+    {Kind::kCancelReassignment, "cancel-reassignment", Fairness::kNone},
+    {Kind::kChangeMinIsr, "change-min-isr", Fairness::kNone},
+    {Kind::kHearMinIsr, "hear-min-isr", Fairness::kWeak},
+    {Kind::kChangeElr, "change-elr", Fairness::kNone},
+    {Kind::kForceElection, "force-election", Fairness::kNone},
+    {Kind::kUpgradeBroker, "upgrade-broker", Fairness::kNone},
+    {Kind::kUpgradeController, "upgrade-controller", Fairness::kNone},
+    {Kind::kRaiseMetadataVersion, "raise-metadata-version", Fairness::kNone},
 });
 
 constexpr const StepInfo& InfoOf(Kind kind) { return kSteps.at(static_cast<int>(kind)); }
 
 constexpr bool IsFault(const Action& action) {
-  return InfoOf(action.kind).fault && action.outcome != Outcome::kNeeded;
+  return InfoOf(action.kind).fault && action.outcome != Outcome::kNeeded &&
+         action.outcome != Outcome::kCutOff;
 }
 
 static_assert(

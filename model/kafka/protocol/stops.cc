@@ -18,7 +18,7 @@ void AddKill(const Config& config, const State& state, BrokerId id, Outcome outc
   StopProcess(config, next, id);
 }
 
-// Any part of the unflushed tail may have reached the disk. What survives is on the disk for sure.
+// Any part of the unflushed tail may have reached the disk.
 void AddPowerLosses(const Config& config, const State& state, BrokerId id, KafkaSteps& steps) {
   if (!FaultAllowedNow(config, state, Fault::kPowerLoss)) return;
   const Broker& broker = state.broker(id);
@@ -26,10 +26,22 @@ void AddPowerLosses(const Config& config, const State& state, BrokerId id, Kafka
     State& next =
         steps.Add({.kind = Kind::kPowerLoss, .broker = id, .number = static_cast<Offset>(kept)});
     CountFaults(config, next, Fault::kPowerLoss);
-    if (kept == broker.log.leo()) FinishFlush(next.broker(id));
-    StopProcess(config, next, id);
-    TruncateTo(config, next.broker(id), kept);
-    next.broker(id).flushed = kept;
+    LosePower(config, next, id, kept);
+  }
+}
+
+// ReplicaManager.handleLogDirFailure, on a broker that has another directory. The disk may have
+// taken the unflushed tail along.
+void AddDirectoryFailures(const Config& config, const State& state, BrokerId id,
+                          KafkaSteps& steps) {
+  const Broker& broker = state.broker(id);
+  if (!FaultAllowedNow(config, state, Fault::kDirectoryFailure) || !broker.registered()) return;
+  for (int kept = broker.log.leo(); kept >= broker.flushed; --kept) {
+    State& next = steps.Add(
+        {.kind = Kind::kDirectoryFailure, .broker = id, .number = static_cast<Offset>(kept)});
+    CountFaults(config, next, Fault::kDirectoryFailure);
+    LosePower(config, next, id, kept);
+    next.broker(id).directory_failed = true;
   }
 }
 
@@ -60,7 +72,7 @@ void AddDiskWipe(const Config& config, const State& state, BrokerId id, KafkaSte
   StopProcess(config, next, id);
   TruncateTo(config, next.broker(id), 0);
   if (!config.fine_timing) {
-    next.broker(id).new_directory = config.rules.assignment_empties_elr;
+    next.broker(id).new_directory = config.ever(&Rules::assignment_empties_elr);
   } else if (config.kraft() && !next.broker(id).new_directory) {
     auto& [with_new_id, action] = steps.InsertBeforeLast();
     with_new_id.broker(id).new_directory = true;
@@ -74,24 +86,30 @@ void AddCrashes(const Config& config, const State& state, BrokerId id, KafkaStep
   AddPowerLosses(config, state, id, steps);
   AddLogHoles(config, state, id, steps);
   AddDiskWipe(config, state, id, steps);
+  AddDirectoryFailures(config, state, id, steps);
 }
 
-// A controlled shutdown, together with the controller's reaction to it.
 void AddCleanShutdown(const Config& config, const State& state, BrokerId id, KafkaSteps& steps) {
   if (!FaultAllowedNow(config, state, Fault::kCleanRestart)) return;
   State& next = steps.Add({.kind = Kind::kCleanShutdown, .broker = id});
   CountFaults(config, next, Fault::kCleanRestart);
+  StopCleanly(config, next, id);
+  Fence(config, id, steps);
+}
+
+// readBrokerEpochFromCleanShutdownFiles asks only the directories that are still configured, and
+// not whether they hold the replica. So the operator can drop a failed directory, or delete the
+// replica's folder, and the start counts as clean.
+void AddEmptyRestart(const Config& config, const State& state, BrokerId id, KafkaSteps& steps) {
+  if (!FaultAllowedNow(config, state, Fault::kEmptyRestart)) return;
+  State& next = steps.Add({.kind = Kind::kEmptyRestart, .broker = id});
+  CountFaults(config, next, Fault::kEmptyRestart);
+  StopCleanly(config, next, id);
   Broker& broker = next.broker(id);
-  // A fetch that is served after the shutdown, but in its own epoch, might as well have come
-  // before.
-  if (!config.fine_timing && !config.rules.late_fetch_after_shutdown) {
-    ForgetRole(broker, Role::kNone);
-  }
-  StopProcess(config, next, id);
-  broker.flushed = broker.log.leo();
-  broker.saved_hw = broker.hw;
-  // The marker of a clean stop holds the broker epoch, and counts only if that is a real one.
-  broker.stopped_cleanly = !state.broker(id).unregistered;
+  TruncateTo(config, broker, 0);
+  broker.stopped_cleanly &= config.ever(&Rules::clean_start_without_data);
+  broker.directory_failed = false;
+  if (!config.fine_timing) broker.new_directory = config.ever(&Rules::assignment_empties_elr);
   Fence(config, id, steps);
 }
 
@@ -107,13 +125,40 @@ void AddRestarts(const Config& config, const State& state, BrokerId id, Kind kin
   }
 }
 
+void AddReturn(const Config& config, const State& state, BrokerId id, KafkaSteps& steps) {
+  const Broker& broker = state.broker(id);
+  if (broker.directory_failed) {
+    // A directory comes back only with a restart, which does not count as clean.
+    steps.Add({.kind = Kind::kRepair, .broker = id}).broker(id).directory_failed = false;
+    AddEmptyRestart(config, state, id, steps);
+  } else if (config.rules_at(broker.stage).unregistered_fetch || MayRegister(config, state, id)) {
+    AddRestarts(config, state, id, Kind::kRestart, steps);
+  } else if (!config.kraft() && FaultAllowedNow(config, state, Fault::kControllerFailover)) {
+    // onControllerFailover. A new controller cannot tell that a live broker has just restarted.
+    AddRestarts(config, state, id, Kind::kFailover, steps);
+  }
+}
+
+void AddStayingDown(const Config& config, const State& state, BrokerId id, KafkaSteps& steps) {
+  if (!config.may_stay_down()) return;
+  BrokerSet down = BrokerSet::Of(id);
+  for (const BrokerId other : config.brokers()) {
+    if (state.broker(other).stays_down) down.insert(other);
+  }
+  if (config.zone_stays_down ? !state.broker(id).zone.includes(down)
+                             : down.size() > config.stay_down) {
+    return;
+  }
+  steps.Add({.kind = Kind::kStayDown, .broker = id}).broker(id).stays_down = true;
+}
+
 }  // namespace
 
 void StartProcess(const Config& config, Broker& broker, Offset hw) {
   broker.role = Role::kNone;
   broker.unread_versions = 1;
   broker.hw = broker.saved_hw = hw;
-  broker.unregistered = config.rules.unregistered_fetch;
+  broker.unregistered = config.rules_at(broker.stage).unregistered_fetch;
 }
 
 void StopProcess(const Config& config, State& state, BrokerId id) {
@@ -123,25 +168,50 @@ void StopProcess(const Config& config, State& state, BrokerId id) {
   broker.unread_versions = 0;
   state.overlooked.erase(id);
   // LogLoader does not flush what it recovers, so a flush that is cut short is never made up for.
-  broker.flushing = broker.unregistered = broker.stopped_cleanly = false;
+  broker.flushing = broker.unregistered = broker.stopped_cleanly = broker.cut_off = false;
+  broker.new_min_isr = state.controller.new_min_isr;
   // Loading the log will drop an epoch that has no records.
   broker.cache.DropFrom(broker.log.leo());
 }
 
-void AddStopsAndRestarts(const Config& config, const State& state, KafkaSteps& steps) {
+// What survives is on the disk for sure.
+void LosePower(const Config& config, State& state, BrokerId id, Offset kept) {
+  Broker& broker = state.broker(id);
+  if (kept == broker.log.leo()) FinishFlush(broker);
+  StopProcess(config, state, id);
+  TruncateTo(config, broker, kept);
+  broker.flushed = kept;
+}
+
+void StopCleanly(const Config& config, State& state, BrokerId id) {
+  Broker& broker = state.broker(id);
+  // The marker of a clean stop holds the broker epoch, and counts only if that is a real one.
+  const bool marks = !broker.unregistered;
+  // A fetch that is served after the shutdown, but in its own epoch, might as well have come
+  // before.
+  if (!config.fine_timing && !config.rules.late_fetch_after_shutdown) {
+    ForgetRole(broker, Role::kNone);
+  }
+  StopProcess(config, state, id);
+  broker.flushed = broker.log.leo();
+  broker.saved_hw = broker.hw;
+  broker.stopped_cleanly = marks;
+}
+
+void AddStopsAndRestarts(const Config& config, const State& state, const Scope& scope,
+                         KafkaSteps& steps) {
   const BrokerSet victims =
       AnyFaultAllowedNow(config, state) ? PossibleVictims(config, state) : BrokerSet{};
   for (const BrokerId id : config.brokers()) {
-    if (!state.broker(id).running()) {
-      if (config.rules.unregistered_fetch || MayRegister(config, state, id)) {
-        AddRestarts(config, state, id, Kind::kRestart, steps);
-      } else if (!config.kraft() && FaultAllowedNow(config, state, Fault::kControllerFailover)) {
-        // onControllerFailover. A new controller cannot tell that a live broker has just restarted.
-        AddRestarts(config, state, id, Kind::kFailover, steps);
-      }
-    } else if (victims.contains(id)) {
+    const Broker& broker = state.broker(id);
+    if (broker.running()) {
+      if (!victims.contains(id)) continue;
       AddCrashes(config, state, id, steps);
       AddCleanShutdown(config, state, id, steps);
+      AddEmptyRestart(config, state, id, steps);
+    } else if (!broker.stays_down) {
+      AddReturn(config, state, id, steps);
+      if (scope.staying_down) AddStayingDown(config, state, id, steps);
     }
   }
 }

@@ -6,10 +6,15 @@
 
 namespace replicheck::kafka {
 
-// The broker loses all that it has in memory.
 void StartProcess(const Config& config, Broker& broker, Offset hw);
+// The broker loses all that it has in memory.
 void StopProcess(const Config& config, State& state, BrokerId id);
+// It also loses its log from `kept` on.
+void LosePower(const Config& config, State& state, BrokerId id, Offset kept);
+// The broker's half of a controlled shutdown. The controller's is to fence it.
+void StopCleanly(const Config& config, State& state, BrokerId id);
 
-void AddStopsAndRestarts(const Config& config, const State& state, KafkaSteps& steps);
+void AddStopsAndRestarts(const Config& config, const State& state, const Scope& scope,
+                         KafkaSteps& steps);
 
 }  // namespace replicheck::kafka

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "text/status.h"
 
 namespace replicheck::kafka {
@@ -25,6 +27,29 @@ std::string Version::Line() const {
 }
 
 std::string Version::Name() const { return absl::StrCat(Line(), ".", parts[PatchIndex(*this)]); }
+
+Level Level::Of(Version release) {
+  release.parts[PatchIndex(release)] = 0;
+  return {release};
+}
+
+std::string Level::Name() const {
+  return step == kLastStep ? line.Line() : absl::StrCat(line.Line(), "-IV", step);
+}
+
+absl::StatusOr<Level> ParseLevel(const std::string& text) {
+  const std::vector<std::string> halves = absl::StrSplit(text, absl::MaxSplits("-IV", 1));
+  const auto releases = ReleasesMatching(halves.front());
+  Level level = Level::Of(releases.ok() ? releases->back() : Version{});
+  const bool has_step = halves.size() == 2;
+  if (releases.ok() &&
+      (!has_step || (halves[1].size() == 1 && absl::ascii_isdigit(halves[1][0])))) {
+    if (has_step) level.step = halves[1][0] - '0';
+    return level;
+  }
+  return BadInput("must be a release from 0.10 to ", Releases().back().Line(),
+                  ", such as 3.5 or 3.5-IV1");
+}
 
 std::string MetadataName(Metadata metadata) {
   return metadata == Metadata::kKraft ? "kraft" : "zookeeper";

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <compare>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,31 @@ struct Version {
   auto operator<=>(const Version&) const = default;
 
   std::array<int, 4> parts{};
+};
+
+// A metadata version, inter-broker protocol or message format, as in "3.5-IV1".
+struct Level {
+  static constexpr int kLastStep = 99;
+
+  static Level Of(Version release);
+  std::string Name() const;
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads a defaulted <=>.
+  auto operator<=>(const Level&) const = default;
+
+  Version line;  // With no patch number.
+  int step = kLastStep;
+};
+
+// The error says what is allowed, and leaves naming the text to the caller.
+absl::StatusOr<Level> ParseLevel(const std::string& text);
+
+// What a cluster has not raised along with its binaries.
+struct Levels {
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads a defaulted <=>.
+  auto operator<=>(const Levels&) const = default;
+
+  std::optional<Level> protocol;  // In KRaft, the metadata version.
+  std::optional<Level> message_format;
 };
 
 enum class Metadata { kZooKeeper, kKraft };

@@ -18,7 +18,7 @@ void ZeroUnless(bool live, Field& field) {
 // A position matters only if it can raise the HW, or shows that the follower has caught up.
 void ClearDeadPositions(const Config& config, Broker& leader) {
   const int least_useful = leader.hw == leader.log.leo() ? leader.hw : leader.hw + 1;
-  for (int i = 0; i < config.replicas; ++i) {
+  for (int i = 0; i < config.broker_count(); ++i) {
     std::uint8_t& position_plus_one = leader.positions.values[i];
     ZeroUnless(position_plus_one > least_useful, position_plus_one);
   }
@@ -30,7 +30,7 @@ void ClearDeadBookkeeping(const Config& config, State& state) {
   const bool power_may_fail = PowerMayStillFail(config, state);
   const bool may_crash = power_may_fail || FaultStillPossible(config, state, Fault::kKill) ||
                          config.rules.halt_on_truncation;
-  for (int i = 0; i < config.replicas; ++i) {
+  for (int i = 0; i < config.broker_count(); ++i) {
     Broker& broker = state.brokers.values[i];
     if (!power_may_fail) broker.flushed = 0;
     if (!may_crash) ZeroUnless(!broker.running(), broker.saved_hw);
@@ -54,9 +54,9 @@ bool IsLateMessageDead(const Config& config, bool epoch_order, const State& stat
 // A record's epoch is read only when the record is copied from a log or a message.
 void ClearDeadRecordEpochs(const Config& config, const Observed& observed, State& state) {
   RecordSet in_use;
-  if (config.rules.epoch_truncation || config.rules.reject_future_batches ||
+  if (config.rules.epoch_truncation || config.ever(&Rules::reject_future_batches) ||
       observed.record_epochs) {
-    for (int i = 0; i < config.replicas; ++i) {
+    for (int i = 0; i < config.broker_count(); ++i) {
       const Broker& broker = state.brokers.values[i];
       in_use = in_use | broker.log.records(state.records);
       in_use.insert(broker.late_record);
@@ -111,13 +111,13 @@ void ClearDeadUnfencings(State& state) {
 void LevelFollowerHws(const Config& config, State& state) {
   const Broker& leader = state.broker(state.controller.leader);
   bool all_match = true;
-  for (int i = 0; i < config.replicas; ++i) {
+  for (int i = 0; i < config.broker_count(); ++i) {
     const Broker& broker = state.brokers.values[i];
     all_match &= leader.log.Below(broker.log.leo()) == broker.log;
     all_match &= broker.late != Late::kFetchAnswer;
   }
   if (!all_match) return;
-  for (int i = 0; i < config.replicas; ++i) {
+  for (int i = 0; i < config.broker_count(); ++i) {
     Broker& broker = state.brokers.values[i];
     broker.hw = std::min(leader.hw, broker.log.leo());
     broker.saved_hw = broker.running() ? 0 : broker.hw;
@@ -130,7 +130,7 @@ ReductionInfo DeadFieldsInfo() {
   return {.name = "dead-fields",
           .field = &Reductions::dead_fields,
           .switched_by = ReductionInfo::Switch::kReductionOption,
-          .sound_with = Release1Features() | Revision2Features() | FaultLimitFeatures()};
+          .sound_with = UsualFeatures()};
 }
 
 void ClearDeadFields(const Config& config, const Observed& observed, bool epoch_order,
@@ -138,16 +138,16 @@ void ClearDeadFields(const Config& config, const Observed& observed, bool epoch_
   const Rules& rules = config.rules;
   if (!observed.broker_views) ClearDeadBookkeeping(config, state);
   if (!observed.record_offsets) state.record_offsets = {};
-  for (int i = 0; i < config.replicas; ++i) {
+  for (int i = 0; i < config.broker_count(); ++i) {
     Broker& broker = state.brokers.values[i];
-    if (!rules.unclean_restart_detection) broker.stopped_cleanly = false;
+    if (!config.ever(&Rules::unclean_restart_detection)) broker.stopped_cleanly = false;
     if (broker.late != Late::kNone && IsLateMessageDead(config, epoch_order, state, broker)) {
       ClearLate(broker);
     }
   }
   if (!observed.epoch_numbers) ClearDeadRecordEpochs(config, observed, state);
   // Each of these is read by one rule alone.
-  if (!rules.isr_broker_epoch) state.requested_restarted = false;
+  if (!config.ever(&Rules::isr_broker_epoch)) state.requested_restarted = false;
   if (!rules.isr_eligibility) {
     state.controller.unfenced_since = {};
     for (OldVersion& version : state.backlog) version.unfenced_since = {};
@@ -184,8 +184,8 @@ void ClearPositionsOutsideIsr(const Config& config, State& state) {
 
 void ClearDeadFieldsOfEpoch(const Config& config, const Observed& observed, State& state) {
   if (config.rules.isr_eligibility) ClearDeadUnfencings(state);
-  const bool hws_are_read =
-      observed.follower_hws || (config.clients.reader && config.read_from_followers);
+  const bool hws_are_read = observed.follower_hws || observed.fair_loops ||
+                            (config.clients.reader && config.read_from_followers);
   if (!hws_are_read && config.rules.truncate_in_fetch && LeaderStays(config, state)) {
     LevelFollowerHws(config, state);
   }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "model/kafka/protocol/limits.h"
+#include "model/kafka/protocol/scope.h"
 #include "model/kafka/reduce/observed.h"
 #include "model/kafka/reduce/reductions.h"
 
@@ -14,6 +15,10 @@ ReductionInfo DeadFieldsInfo();
 void ClearDeadFields(const Config& config, const Observed& observed, bool epoch_order,
                      State& state);
 void FinishDeadFlushes(const Config& config, const Observed& observed, State& state);
+// That a broker stays down only takes steps away, which matters to liveness alone.
+inline void NarrowToReturningBrokers(const Observed& observed, Scope& scope) {
+  scope.staying_down = observed.fair_loops;
+}
 void NarrowToLiveFields(const Observed& observed, Limits& most);
 
 // These two clear what is dead only together with `epoch-order`. The second expects that

@@ -23,18 +23,20 @@ Limits EndlessLimits(const Config& config, const Reductions& reductions) {
   Limits most = LimitsWithin(config, kMaxFaults);
   most.faults = 0;
   const bool lags = NeedsLagBound(config, reductions);
-  most.old_versions = lags ? config.metadata_lag : 2 * config.replicas + 2;
+  most.old_versions =
+      lags ? config.metadata_lag
+           : std::min(2 * config.broker_count() + 2 + config.operations.requests(), kMaxBacklog);
   most.epochs_ago = reductions.epoch_order ? 0 : most.old_versions + 1;
   // Each record has an epoch, and each broker may end its cache with one that has no records. Out
   // of order, a broker also has its own epoch, the next, and a late message with two more.
   const int per_broker = reductions.epoch_order ? 1 : 6;
-  const int ranked = most.records + per_broker * config.replicas + most.epochs_ago + 6;
+  const int ranked = most.records + per_broker * config.broker_count() + most.epochs_ago + 6;
   most.epoch = reductions.epoch_ranks ? std::min(ranked, kMostRankedEpochs) : kMostEndlessEpochs;
   return most;
 }
 
 bool HasRoomForAStep(const Config& config, const Limits& most, const State& state) {
-  for (int i = 0; i < config.replicas; ++i) {
+  for (int i = 0; i < config.broker_count(); ++i) {
     if (state.brokers.values[i].unread_versions > most.old_versions) return false;
   }
   return state.controller.epoch + 1 < most.epoch;

@@ -39,7 +39,7 @@ void ForgetOldLeadership(const Config& config, Epoch newest, bool may_lead_again
 bool EpochsAreSealedOff(const Config& config) {
   const Rules& rules = config.rules;
   // A follower that exits in an earlier epoch would use up --at-once sooner if that step moved.
-  if (rules.halt_on_truncation && config.at_once < config.replicas) return false;
+  if (rules.halt_on_truncation && config.at_once < config.broker_count()) return false;
   return rules.fetch_fencing && (rules.async_isr || config.expansions_may_fail) &&
          (rules.drop_stale_epoch_answer || !rules.epoch_truncation) &&
          !RewrittenAnswersCanHarm(config);
@@ -48,17 +48,18 @@ bool EpochsAreSealedOff(const Config& config) {
 }  // namespace
 
 ReductionInfo EpochOrderInfo() {
-  return {.name = "epoch-order",
-          .field = &Reductions::epoch_order,
-          .switched_by = ReductionInfo::Switch::kReductionOption,
-          .sound_with = (Release1Features() | Revision2Features() | FaultLimitFeatures()) -
-                        Features{"retrying producer", "application", "record order", "broker views",
-                                 "states on the way", "fair loops"},
-          .needs = EpochsAreSealedOff};
+  return {
+      .name = "epoch-order",
+      .field = &Reductions::epoch_order,
+      .switched_by = ReductionInfo::Switch::kReductionOption,
+      .sound_with = UsualFeatures() - Features{"retrying producer", "application", "record order",
+                                               "broker views", "states on the way", "fair loops"},
+      .needs = EpochsAreSealedOff};
 }
 
 void NarrowToNewestEpoch(const State& state, Scope& scope) {
   scope.first_epoch = state.controller.epoch;
+  scope.undone_removals = false;
 }
 
 void ForgetEarlierEpochs(const Config& config, State& state) {
@@ -82,10 +83,9 @@ void ForgetEarlierEpochs(const Config& config, State& state) {
 // Within one epoch a fault makes up to three versions, or five if a late or unregistered fetch
 // undoes a shrink.
 void NarrowToVersionsOfOneEpoch(const Config& config, Limits& most) {
-  const Rules& rules = config.rules;
-  const int per_fault =
-      (config.late_requests || rules.unregistered_fetch ? 5 : 3) + VersionsOfRules(rules);
-  most.old_versions = std::min(per_fault * most.faults, kMaxBacklog);
+  const bool undoes_shrinks = config.late_requests || config.ever(&Rules::unregistered_fetch);
+  const int per_fault = (undoes_shrinks ? 5 : 3) + VersionsOfRules(config);
+  most.old_versions = std::min(per_fault * UpsetsWithin(config, most.faults), kMaxBacklog);
   most.epochs_ago = 0;
 }
 

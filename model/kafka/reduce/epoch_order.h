@@ -11,6 +11,13 @@
 // controller in its newest epoch, and the copy is void in any later one. The end of a flush
 // concerns only the broker's own log, and its own steps keep their order.
 //
+// So are the operator's requests and changes. A broker takes its binary and its min ISR along in
+// steps of its own, and one that deletes its replica can do so while its removal is the newest
+// version.
+//
+// Liveness asks how a run ends. In KRaft a fair run has a last epoch, which every running broker
+// takes up, so all its steps in earlier epochs come before that ending and can be sorted.
+//
 // Before Kafka 2.7 the argument fails: a fetch expands the ISR at once unless its leader has been
 // deposed, so it cannot move ahead of the election. It also fails for a rewritten answer, which
 // carries a record from a later epoch into an earlier one.

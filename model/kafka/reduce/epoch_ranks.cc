@@ -49,7 +49,7 @@ EpochBits EpochsToKeep(const Config& config, State& state, EpochBits all) {
   EpochVisitor<NoteEpoch> visitor;
   VisitFields(config, Limits{}, state, visitor);
   EpochBits kept = visitor.change.noted;
-  for (int i = 0; i < config.replicas; ++i) {
+  for (int i = 0; i < config.broker_count(); ++i) {
     const Broker& broker = state.brokers.values[i];
     // Some rules ask whether a broker has missed the epoch after its own.
     if (broker.role > Role::kNone) kept |= EpochBits{2} << broker.epoch & all;
@@ -62,17 +62,21 @@ EpochBits EpochsToKeep(const Config& config, State& state, EpochBits all) {
   return kept;
 }
 
+bool EpochsFitAWord(const Config& config) {
+  const bool only_single_faults = UpsetsWithin(config, config.max_faults) == config.max_faults;
+  return config.max_faults <= kMostRankedFaults &&
+         (only_single_faults || LimitsWithin(config, config.max_faults).epoch < 63);
+}
+
 }  // namespace
 
 ReductionInfo EpochRanksInfo() {
-  return {.name = "epoch-ranks",
-          .field = &Reductions::epoch_ranks,
-          .switched_by = ReductionInfo::Switch::kReductionOption,
-          .sound_with = (Release1Features() | Revision2Features() | FaultLimitFeatures()) -
-                        Features{"epoch numbers"},
-          .needs = [](const Config& config) {
-            return config.unlimited() || config.max_faults <= kMostRankedFaults;
-          }};
+  return {
+      .name = "epoch-ranks",
+      .field = &Reductions::epoch_ranks,
+      .switched_by = ReductionInfo::Switch::kReductionOption,
+      .sound_with = UsualFeatures() - Features{"epoch numbers"},
+      .needs = [](const Config& config) { return config.unlimited() || EpochsFitAWord(config); }};
 }
 
 void RenumberEpochs(const Config& config, State& state) {

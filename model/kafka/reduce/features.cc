@@ -28,7 +28,7 @@ Features FeaturesOf(const Config& config, const Observed& observed) {
   const auto add_if = [&](bool present, const std::string& name) {
     if (present) features.names.insert(name);
   };
-  for (const RuleInfo& rule : RuleTable()) add_if(config.rules.*rule.field, rule.name);
+  for (const RuleInfo& rule : RuleTable()) add_if(config.ever(rule.field), rule.name);
   for (const FaultInfo& info : kFaults) add_if(config.fault_limits[info.fault] > 0, info.option);
 
   // These bindings stop compiling when their struct gets a new member, which then needs a name.
@@ -46,7 +46,10 @@ Features FeaturesOf(const Config& config, const Observed& observed) {
   add_if(views, "broker views");
   add_if(hws, "follower HWs");
   add_if(on_the_way, "states on the way");
-  add_if(loops, "fair loops");
+  // Revision 1 goes on storing the states that it always has.
+  const bool in_last_epoch =
+      config.kraft() && !config.rules.halt_on_truncation && config.revision > 1;
+  add_if(loops, in_last_epoch ? "fair loops in one epoch" : "fair loops");
   add_if(count, "fault count");
   add_if(more, "more than losses");
   add_if(members, "ISR logs");
@@ -94,6 +97,8 @@ const Features& Revision2Features() {
       "no_role_after_missed_restart", "controller-failovers",
       // Only the application takes these steps, and they read nothing but a leader's log and HW.
       "consumer_asks_old_leader",
+      // In KRaft every running broker takes up the last epoch in the end.
+      "fair loops in one epoch",
       // This leaves the same late fetch as a kill does.
       "late_fetch_after_shutdown",
       // Like a power loss, this stops one broker and changes only its log.
@@ -110,10 +115,29 @@ const Features& FaultLimitFeatures() {
   return features;
 }
 
+const Features& OperationFeatures() {
+  static const Features features = {
+      "zones", "zone-outages", "zone-cuts", "stay-down", "directory-failures", "empty-restarts",
+      "reassign", "reassignments", "spare-brokers", "change-min-isr", "change-elr",
+      "forced-elections", "upgrade-to",
+      // These only say which rules are on.
+      "metadata-version", "protocol-version", "message-format",
+      // Rules.
+      "completion_needs_all", "shrinking_completion_needs_all", "clear_elr_on_min_isr_change",
+      "report_failed_directory", "removed_replica_stays_eligible", "unlisted_elr_blocks_election",
+      "clear_elr_with_empty_isr", "leader_lags_min_isr", "clean_start_without_data",
+      "second_request_keeps_lists", "elr_off_at_any_time"};
+  return features;
+}
+
+Features UsualFeatures() {
+  return Release1Features() | Revision2Features() | FaultLimitFeatures() | OperationFeatures();
+}
+
 Features LossFeatures() {
-  return (Release1Features() | Revision2Features() | FaultLimitFeatures()) -
-         Features{"more than losses", "retrying producer", "offset watcher", "application",
-                  "model-revision"};
+  return UsualFeatures() - Features{"more than losses",        "retrying producer",
+                                    "offset watcher",          "application",
+                                    "fair loops in one epoch", "model-revision"};
 }
 
 }  // namespace replicheck::kafka

@@ -36,6 +36,11 @@ const Features& Revision2Features();
 // These only say when a fault may happen. An argument covers them if it asks future.h what is still
 // to come, and moves no fault past a step that stops, starts or fences a broker or changes the ISR.
 const Features& FaultLimitFeatures();
+// Zones, failed directories, and what the operator does. future.h says how they bear on the rest of
+// a run. Each of their steps either stops brokers, as the older faults do, or is the controller's.
+const Features& OperationFeatures();
+// The four lists above.
+Features UsualFeatures();
 // All of the above, for the built-in properties about lost and differing records. Revision 1 is
 // left out, so that it goes on storing the states that it always has.
 Features LossFeatures();

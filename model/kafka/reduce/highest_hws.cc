@@ -24,7 +24,7 @@ ReductionInfo HighestHwsInfo() {
 }
 
 void RaiseHws(const Config& config, State& state) {
-  for (int i = 0; i < config.replicas; ++i) {
+  for (int i = 0; i < config.broker_count(); ++i) {
     Broker& broker = state.brokers.values[i];
     if (broker.waiting.empty()) {
       while (state.committed.contains(broker.log[broker.hw])) ++broker.hw;

@@ -23,7 +23,8 @@ void RemoveIdleVersions(const Config& config, State& state) {
   if (leader.unread_versions <= kept) return;
   for (int age = kept; age < leader.unread_versions; ++age) {
     const BrokerSet unfenced = state.backlog[age - 1].unfenced_since;
-    if (!unfenced.empty()) state.backlog[kept++ - 1] = {0, kNobody, leader.isr, unfenced};
+    if (!unfenced.empty())
+      state.backlog[kept++ - 1] = {0, kNobody, leader.isr, unfenced, leader.unlisted};
   }
   leader.unread_versions = kept;
 }

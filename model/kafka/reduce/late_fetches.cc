@@ -19,11 +19,11 @@ ReductionInfo LateFetchesInfo() {
   return {.name = "late-fetches",
           .field = &Reductions::late_fetches,
           .switched_by = ReductionInfo::Switch::kReductionOption,
-          .sound_with = (Release1Features() | Revision2Features() | FaultLimitFeatures()) -
+          .sound_with = UsualFeatures() -
                         Features{"retrying producer", "application", "record order", "broker views",
-                                 "states on the way", "fair loops"},
+                                 "states on the way", "fair loops", "fair loops in one epoch"},
           .needs = [](const Config& config) {
-            return EpochOrderInfo().needs(config) && config.rules.fetch_broker_epoch &&
+            return EpochOrderInfo().needs(config) && config.always(&Rules::fetch_broker_epoch) &&
                    config.rules.isr_eligibility;
           }};
 }
@@ -43,8 +43,7 @@ void DropHarmlessLateFetches(const Config& config, State& state) {
     const bool fenced_again =
         broker.late == Late::kOutdatedFetch && state.controller.fenced.contains(id);
     const bool unchecked = config.rules.unregistered_fetch && broker.late != Late::kOutdatedFetch;
-    const bool may_arrive =
-        unchecked || fenced_again || FaultStillPossible(config, state, Fault::kIsolation);
+    const bool may_arrive = unchecked || fenced_again || MayStillBeIsolated(config, state, id);
     if (!may_arrive || broker.late_offset <= broker.log.leo()) ClearLate(broker);
   }
 }

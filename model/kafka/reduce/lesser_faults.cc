@@ -15,7 +15,7 @@ bool IsCoveredByOtherFault(const Config& config, const State& state, const Actio
     return action.number == broker.log.leo() && !config.has_own_limit(Fault::kKill) &&
            (saves_states || !is_first);
   }
-  if (action.kind != Kind::kDiskWipe || config.rules.assignment_empties_elr) return false;
+  if (action.kind != Kind::kDiskWipe || config.ever(&Rules::assignment_empties_elr)) return false;
   const Broker& broker = state.broker(action.broker);
   return broker.flushed == 0 && !broker.flushing && !config.has_own_limit(Fault::kPowerLoss) &&
          !is_first;
@@ -27,8 +27,7 @@ ReductionInfo LesserFaultsInfo() {
   return {.name = "lesser-faults",
           .field = &Reductions::lesser_faults,
           .switched_by = ReductionInfo::Switch::kReductionOption,
-          .sound_with = (Release1Features() | Revision2Features() | FaultLimitFeatures()) -
-                        Features{"broker views"}};
+          .sound_with = UsualFeatures() - Features{"broker views"}};
 }
 
 void DropLesserFaults(const Config& config, const State& state, KafkaSteps& steps) {

@@ -2,6 +2,7 @@
 //
 // The versions of one epoch differ only in the ISR and the ELR, and a follower reads neither. So it
 // ends in the same role whichever of them it takes up, and taking up another one changes nothing.
+// The exception is a version that removes the broker before another adds it again, and that stays.
 
 #pragma once
 
@@ -14,7 +15,7 @@ inline ReductionInfo NewestVersionsInfo() {
   return {.name = "newest-versions",
           .field = &Reductions::newest_versions,
           .switched_by = ReductionInfo::Switch::kNone,
-          .sound_with = Release1Features() | Revision2Features() | FaultLimitFeatures()};
+          .sound_with = UsualFeatures()};
 }
 
 inline void NarrowToNewestVersions(Scope& scope) { scope.every_version = false; }

@@ -17,7 +17,7 @@ ReductionInfo NoFlushesInfo() {
 }
 
 void ForgetFlushes(const Config& config, State& state) {
-  for (int i = 0; i < config.replicas; ++i) state.brokers.values[i].flushed = 0;
+  for (int i = 0; i < config.broker_count(); ++i) state.brokers.values[i].flushed = 0;
 }
 
 }  // namespace replicheck::kafka

@@ -18,7 +18,7 @@ inline ReductionInfo PromptAnswersInfo() {
   return {.name = "prompt-answers",
           .field = &Reductions::prompt_answers,
           .switched_by = ReductionInfo::Switch::kNone,
-          .sound_with = Release1Features() | Revision2Features() | FaultLimitFeatures()};
+          .sound_with = UsualFeatures()};
 }
 
 inline void NarrowToPromptAnswers(const Config& config, const State& state, Scope& scope) {

@@ -10,6 +10,7 @@ bool FollowingChangesOnlyTheRole(const State& state, BrokerId id) {
   const Broker& broker = state.broker(id);
   // A former leader would forget its waiting writes, and a late message could be replaced.
   if (broker.role != Role::kNone || broker.late != Late::kNone) return false;
+  if (broker.new_min_isr != state.controller.new_min_isr) return false;
   const bool would_cut_log = broker.cache.empty() && broker.log.leo() > broker.hw;
   return !would_cut_log && !broker.unregistered && !broker.flushing &&
          !state.overlooked.contains(id);
@@ -30,6 +31,7 @@ ReductionInfo PromptMetadataInfo() {
 void FollowAtOnce(const Config& config, State& state) {
   const Controller& controller = state.controller;
   BrokerSet told = config.brokers() - BrokerSet::Of(controller.leader);
+  told = told - controller.unlisted;
   if (!config.kraft()) told = controller.leader == kNobody ? BrokerSet{} : told - controller.fenced;
   for (const BrokerId id : told) {
     if (state.broker(id).unread_versions == 0 || !FollowingChangesOnlyTheRole(state, id)) continue;

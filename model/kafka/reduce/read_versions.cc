@@ -8,8 +8,7 @@ ReductionInfo ReadVersionsInfo() {
   return {.name = "read-versions",
           .field = &Reductions::read_versions,
           .switched_by = ReductionInfo::Switch::kNone,
-          .sound_with = Release1Features() | Revision2Features() | FaultLimitFeatures() |
-                        Features{"fine-timing"}};
+          .sound_with = UsualFeatures() | Features{"fine-timing"}};
 }
 
 void ForgetReadVersions(const Config& config, State& state) {
@@ -17,7 +16,7 @@ void ForgetReadVersions(const Config& config, State& state) {
   // Only a leader reads `unfenced_since`, and only of its unread versions. Any other broker has to
   // take up at least one version before it leads.
   int unread_by_leaders = 0;
-  for (int i = 0; i < config.replicas; ++i) {
+  for (int i = 0; i < config.broker_count(); ++i) {
     const Broker& broker = state.brokers.values[i];
     most_unread = std::max<int>(most_unread, broker.unread_versions);
     unread_by_leaders =

@@ -1,12 +1,15 @@
 #include "model/kafka/reduce/reducer.h"
 
 #include "model/kafka/reduce/dead_fields.h"
+#include "model/kafka/reduce/empty_epochs.h"
 #include "model/kafka/reduce/endless_runs.h"
 #include "model/kafka/reduce/epoch_order.h"
 #include "model/kafka/reduce/epoch_ranks.h"
 #include "model/kafka/reduce/failing_expansions.h"
 #include "model/kafka/reduce/highest_hws.h"
+#include "model/kafka/reduce/idle_positions.h"
 #include "model/kafka/reduce/idle_versions.h"
+#include "model/kafka/reduce/known_returns.h"
 #include "model/kafka/reduce/late_fetches.h"
 #include "model/kafka/reduce/lesser_faults.h"
 #include "model/kafka/reduce/newest_versions.h"
@@ -25,10 +28,10 @@ Reducer::Reducer(const Config& config, const Observed& observed, const Reduction
     : config_(config),
       observed_(observed),
       reductions_(reductions),
-      symmetry_(config.replicas),
+      symmetry_(config.broker_count()),
       bounds_lag_(NeedsLagBound(config, reductions)),
       endless_limits_(EndlessLimits(config, reductions)) {
-  if (reductions.failing_expansions) LetExpansionsFail(config_);
+  if (reductions.failing_expansions || reductions.known_returns) LetExpansionsFail(config_);
   if (reductions.unchanged_answers) NarrowToUnchangedAnswers(config_);
   if (reductions.late_fetches) NarrowToHarmfulLateFetches(config_);
 }
@@ -38,6 +41,7 @@ Scope Reducer::ScopeIn(const State& state) const {
   if (reductions_.epoch_order) NarrowToNewestEpoch(state, scope);
   if (reductions_.newest_versions) NarrowToNewestVersions(scope);
   if (reductions_.prompt_answers) NarrowToPromptAnswers(config_, state, scope);
+  if (reductions_.dead_fields) NarrowToReturningBrokers(observed_, scope);
   return scope;
 }
 
@@ -65,6 +69,9 @@ void Reducer::ClearAfterEachStep(State& state) const {
   if (reductions_.prompt_restarts) RestartAtOnce(config_, state);
   if (reductions_.dead_fields) ClearDeadFields(config_, observed_, epoch_order, state);
   if (epoch_order) ForgetEarlierEpochs(config_, state);
+  if (reductions_.idle_positions) ForgetIdlePositions(config_, state);
+  if (reductions_.empty_epochs) ForgetEmptyEpochs(config_, state);
+  if (reductions_.known_returns) ForgetReturns(config_, state);
   if (reductions_.prompt_metadata) FollowAtOnce(config_, state);
   if (reductions_.dead_fields && epoch_order) ClearDeadFieldsOfEpoch(config_, observed_, state);
   if (reductions_.idle_versions) RemoveIdleVersions(config_, state);

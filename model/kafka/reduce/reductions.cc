@@ -3,11 +3,14 @@
 #include <vector>
 
 #include "model/kafka/reduce/dead_fields.h"
+#include "model/kafka/reduce/empty_epochs.h"
 #include "model/kafka/reduce/epoch_order.h"
 #include "model/kafka/reduce/epoch_ranks.h"
 #include "model/kafka/reduce/failing_expansions.h"
 #include "model/kafka/reduce/highest_hws.h"
+#include "model/kafka/reduce/idle_positions.h"
 #include "model/kafka/reduce/idle_versions.h"
+#include "model/kafka/reduce/known_returns.h"
 #include "model/kafka/reduce/late_fetches.h"
 #include "model/kafka/reduce/lesser_faults.h"
 #include "model/kafka/reduce/newest_versions.h"
@@ -25,11 +28,11 @@ namespace replicheck::kafka {
 // Checkpoints list the reductions that are off in this order.
 std::span<const ReductionInfo> ReductionTable() {
   static const std::vector<ReductionInfo> table = {
-      SymmetryInfo(),         DeadFieldsInfo(),       EpochOrderInfo(),     EpochRanksInfo(),
-      LateFetchesInfo(),      LesserFaultsInfo(),     NewestVersionsInfo(), PromptAnswersInfo(),
-      ReadVersionsInfo(),     UnchangedAnswersInfo(), PromptMetadataInfo(), PromptRestartsInfo(),
-      HighestHwsInfo(),       NoFlushesInfo(),        SettledStatesInfo(),  IdleVersionsInfo(),
-      FailingExpansionsInfo()};
+      SymmetryInfo(),          DeadFieldsInfo(),       EpochOrderInfo(),     EpochRanksInfo(),
+      LateFetchesInfo(),       LesserFaultsInfo(),     NewestVersionsInfo(), PromptAnswersInfo(),
+      ReadVersionsInfo(),      UnchangedAnswersInfo(), PromptMetadataInfo(), PromptRestartsInfo(),
+      HighestHwsInfo(),        NoFlushesInfo(),        SettledStatesInfo(),  IdleVersionsInfo(),
+      FailingExpansionsInfo(), KnownReturnsInfo(),     EmptyEpochsInfo(),    IdlePositionsInfo()};
   return table;
 }
 

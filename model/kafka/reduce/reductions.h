@@ -31,6 +31,9 @@ struct Reductions {
   bool settled_states = false;
   bool idle_versions = false;
   bool failing_expansions = false;
+  bool known_returns = false;
+  bool empty_epochs = false;
+  bool idle_positions = false;
 };
 
 struct ReductionInfo {

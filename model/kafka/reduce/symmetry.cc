@@ -7,6 +7,19 @@
 namespace replicheck::kafka {
 namespace {
 
+// How zones and operations set a broker apart. Each tie that this breaks saves trying an order.
+std::uint64_t PlaceOf(const State& state, BrokerId id) {
+  const Controller& controller = state.controller;
+  const Broker& broker = state.broker(id);
+  std::uint64_t place = broker.zone.size() << 3 | static_cast<int>(broker.stage);
+  for (const bool mark : {broker.zone.contains(controller.leader), state.planned.contains(id),
+                          controller.unlisted.contains(id), controller.adding.contains(id),
+                          controller.removing.contains(id), broker.new_min_isr, broker.cut_off}) {
+    place = place << 1 | (mark ? 1 : 0);
+  }
+  return place << 3 | (broker.zone & controller.isr).size();
+}
+
 // Puts brokers in an order that does not depend on their names. What changes least often comes
 // first, so that most steps leave the brokers sorted.
 std::array<std::uint64_t, 2> SymmetryKey(const State& state, BrokerId id) {
@@ -65,13 +78,12 @@ ReductionInfo SymmetryInfo() {
   return {.name = "symmetry",
           .field = &Reductions::symmetry,
           .switched_by = ReductionInfo::Switch::kOwnOption,
-          .sound_with = (Release1Features() | Revision2Features() | FaultLimitFeatures() |
-                         Features{"fine-timing"}) -
-                        Features{"fair loops"}};
+          .sound_with = (UsualFeatures() | Features{"fine-timing"}) -
+                        Features{"fair loops", "fair loops in one epoch"}};
 }
 
 State Renamed(const Config& config, const State& state, const Renaming& renaming) {
-  const BrokerRenamer renamer(renaming, config.replicas);
+  const BrokerRenamer renamer(renaming, config.broker_count());
   State renamed = state;
   renamer.MoveEntries(state.brokers, renamed.brokers);
   VisitFields(config, Limits{}, renamed, renamer);
@@ -79,8 +91,15 @@ State Renamed(const Config& config, const State& state, const Renaming& renaming
 }
 
 void SortBrokers(const Config& config, const Symmetry& symmetry, State& state) {
+  const bool has_places = config.has_zones_or_operations();
   symmetry.Canonicalize(
-      state, [&](int node) { return SymmetryKey(state, static_cast<BrokerId>(node + 1)); },
+      state,
+      [&](int node) {
+        const auto id = static_cast<BrokerId>(node + 1);
+        std::array<std::uint64_t, 2> key = SymmetryKey(state, id);
+        if (has_places) key[0] |= PlaceOf(state, id) << 40;
+        return key;
+      },
       [&](const State& old, const Renaming& renaming) { return Renamed(config, old, renaming); });
 }
 

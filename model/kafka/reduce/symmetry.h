@@ -1,6 +1,7 @@
 // Symmetry keeps one of the states that differ only in the brokers' names.
 //
-// No rule and no property names a broker, so renaming the brokers of a run gives a run. Fairness is
+// No rule and no property names a broker, so renaming the brokers of a run gives a run. Zones and
+// the replicas that --reassign asks for are part of the state, and are renamed with it. Fairness is
 // promised to each broker by name, though, and a loop through renamed states can break or fake such
 // a promise. So it is off for liveness.
 

@@ -8,21 +8,20 @@ ReductionInfo UnchangedAnswersInfo() {
   return {.name = "unchanged-answers",
           .field = &Reductions::unchanged_answers,
           .switched_by = ReductionInfo::Switch::kNone,
-          .sound_with = (Release1Features() | Revision2Features() | FaultLimitFeatures()) -
-                        Features{"broker views"}};
+          .sound_with = UsualFeatures() - Features{"broker views"}};
 }
 
 bool RewrittenAnswersCanHarm(const Config& config) {
   const int records = LimitsWithin(config, config.max_faults).records - config.base();
-  const bool deposes =
-      config.fault_limits[Fault::kLeaderMove] > 0 || config.fault_limits[Fault::kIsolation] > 0;
-  const int least_faults = config.rules.reject_future_batches ? 2 : 1;
-  return config.takes_rewritten_answers() && records >= 4 && config.replicas >= 3 && deposes &&
-         config.max_faults >= least_faults;
+  const bool deposes = config.allows(Fault::kLeaderMove) || config.allows(Fault::kIsolation) ||
+                       config.allows(Fault::kZoneCut) || config.operations.requests() > 0;
+  const int least_faults = config.always(&Rules::reject_future_batches) ? 2 : 1;
+  return config.takes_rewritten_answers() && records >= 4 && config.broker_count() >= 3 &&
+         deposes && UpsetsWithin(config, config.max_faults) >= least_faults;
 }
 
 void NarrowToUnchangedAnswers(Config& config) {
-  if (!RewrittenAnswersCanHarm(config)) config.rules.answer_read_when_sent = false;
+  if (!RewrittenAnswersCanHarm(config)) config.SwitchOff(&Rules::answer_read_when_sent);
 }
 
 }  // namespace replicheck::kafka

@@ -33,6 +33,7 @@ kafka::PropertySpec SpecOf(const PropertyInfo& info, Expression compiled) {
       });
   spec.observed = spec.observed | expression->needs.observed;
   spec.clients = expression->needs.clients;
+  spec.reads_zones = expression->needs.zones;
   return spec;
 }
 

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "model/kafka/protocol/partition_change.h"
+
 namespace replicheck::expression {
 namespace {
 
@@ -27,6 +29,7 @@ constexpr Needs kFaultCount = {.observed = {.record_order = true, .fault_count =
 // Without retries, "no message is there twice" would hold for the wrong reason.
 constexpr Needs kRetries = {.observed = {.record_order = true},
                             .clients = {.retrying_producer = true}};
+constexpr Needs kZones = {.zones = true};
 constexpr Needs kReader = {.clients = {.reader = true}};
 constexpr Needs kApplication = {.observed = {.record_order = true},
                                 .clients = {.retrying_producer = true, .application = true}};
@@ -43,6 +46,8 @@ Value RunningBrokers(R r) {
   }
   return running.bits;
 }
+
+Value ZoneMates(R r) { return r.broker().zone.bits; }
 
 Value HeldOffsets(R r) {
   int end = 0;
@@ -103,6 +108,15 @@ std::vector<Word> AllWords() {
      kStepOrder},
     {kTop, "controller.fenced", kBrokers,
      [](R r) -> Value { return r.state.controller.fenced.bits; }, kStepOrder},
+    {kTop, "controller.replicas", kBrokers,
+     [](R r) -> Value { return (r.config.brokers() - r.state.controller.unlisted).bits; },
+     kStepOrder},
+    {kTop, "controller.adding", kBrokers,
+     [](R r) -> Value { return r.state.controller.adding.bits; }, kStepOrder},
+    {kTop, "controller.removing", kBrokers,
+     [](R r) -> Value { return r.state.controller.removing.bits; }, kStepOrder},
+    {kTop, "controller.min_isr", kInteger,
+     [](R r) -> Value { return kafka::MinIsrOf(r.config, r.state.controller); }, kStepOrder},
     {kTop, "controller.epoch", kInteger, [](R r) -> Value { return r.state.controller.epoch; },
      kEpochs},
 
@@ -117,6 +131,9 @@ std::vector<Word> AllWords() {
 
     {kBroker, "running", kBoolean, [](R r) -> Value { return r.broker().registered(); }},
     {kBroker, "starting", kBoolean, [](R r) -> Value { return r.broker().unregistered; }},
+    {kBroker, "zone", kBrokers, ZoneMates, kZones},
+    {kBroker, "upgraded", kBoolean,
+     [](R r) -> Value { return r.broker().stage != kafka::Stage::kFirst; }, kStepOrder},
     {kBroker, "acting", kBoolean, [](R r) -> Value { return r.state.acting_leader() == r.owner; }},
     {kBroker, "hw", kInteger, [](R r) { return Real(r, r.broker().hw); }, kHws},
     {kBroker, "leo", kInteger, [](R r) { return Real(r, r.broker().log.leo()); }},
@@ -162,6 +179,7 @@ std::vector<Word> AllWords() {
 void Needs::Add(const Needs& other) {
   observed = observed | other.observed;
   clients = clients | other.clients;
+  zones = zones || other.zones;
 }
 
 const std::vector<Word>& Vocabulary() {

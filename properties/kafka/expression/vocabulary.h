@@ -27,6 +27,7 @@ struct Needs {
 
   kafka::Observed observed;
   kafka::Clients clients;
+  bool zones = false;
 };
 
 struct Word {

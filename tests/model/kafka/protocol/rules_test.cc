@@ -83,7 +83,9 @@ TEST(Rules, EachAloneChangesWhatCanBeReached) {
       {"unregistered_fetch", "4.1 --kills 1"}};
   // The other rules need larger bounds, or change only what must happen. Each decides a verdict
   // here.
-  const std::string verdicts = ReadBytes(testing::SourcePath("tests/model/kafka/gaps.tsv")).value();
+  const std::string verdicts =
+      ReadBytes(testing::SourcePath("tests/model/kafka/gaps.tsv")).value() +
+      ReadBytes(testing::SourcePath("tests/model/kafka/operations.tsv")).value();
   // Within these small bounds, they change only what a leader believes.
   const std::set<std::string> inward = {"isr_eligibility", "fetch_broker_epoch",
                                         "keep_positions_on_skipped_epoch",

@@ -26,6 +26,9 @@ std::vector<SingleStep> SingleSteps() {
   const std::string shrunk = written + "shrink-isr; ";
   const std::string fenced = committed + "kill broker=2; fence; ";
   const std::string moved = copied + "move-leader; metadata broker=2; metadata broker=1; ";
+  const std::string failed = "--directory-failures 1; directory-failure broker=2; ";
+  const std::string moving = "--reassignments 2; reassign dropped=1,2,4; ";
+  const std::string upgrading = "--kafka-version 3.9; --upgrade-to 4.4; --replicas 1; ";
   const Clients application = {.retrying_producer = true, .application = true};
   return {
       {"write broker=1", "log record_messages records sent waiting"},
@@ -87,7 +90,37 @@ std::vector<SingleStep> SingleSteps() {
       {"--retries 0; --replicas 1; write; process; disk-wipe; fence; restart; register; rejoin; "
        "metadata "
        "number=0; seek",
-       "consumer.position", application}};
+       "consumer.position", application},
+      {"--zones 2,1; --zone-outages 1; zone-outage broker=3",
+       "faults late late_leader leader role"},
+      {"--zones 2,1; --zone-cuts 1; zone-cut broker=1", "cut_off faults"},
+      {"--stay-down 1; kill broker=2; stay-down", "stays_down"},
+      {failed, "directory_failed faults late late_leader leader role"},
+      {failed + "report-directory",
+       "controller.isr controller.offline isr_versions_behind unread_versions"},
+      {failed + "repair", "directory_failed"},
+      {"--empty-restarts 1; write; fetch broker=2 number=1; empty-restart broker=2",
+       "cache controller.fenced controller.isr faults isr_versions_behind leader log role "
+       "stopped_cleanly unread_versions"},
+      {moving,
+       "controller.adding controller.removing controller.unlisted isr_versions_behind "
+       "reassignments unread_versions"},
+      {moving + "cancel-reassignment",
+       "backlog.epochs_ago backlog.isr backlog.leader controller.adding controller.epoch "
+       "controller.removing controller.unlisted isr_versions_behind reassignments unread_versions"},
+      {"--change-min-isr 2; change-min-isr", "controller.new_min_isr"},
+      {"--change-min-isr 2; change-min-isr; hear-min-isr broker=1", "new_min_isr"},
+      {"--change-elr off; change-elr", "controller.stage"},
+      {"--replicas 2; --forced-elections 1; isolate broker=2; isolate broker=1; rejoin broker=2; "
+       "force-election",
+       "backlog.epochs_ago backlog.isr backlog.leader backlog.unfenced_since controller.elr "
+       "controller.epoch controller.forced_elections controller.isr controller.last_known_leader "
+       "controller.leader controller.unfenced_since isr_versions_behind unread_versions"},
+      {upgrading + "upgrade-broker",
+       "cache controller.epoch controller.fenced controller.leader isr role stage stopped_cleanly"},
+      {upgrading + "upgrade-controller", "controller.stage"},
+      {upgrading + "upgrade-controller; upgrade-broker; restart; register; raise-metadata-version",
+       "controller.stage stage"}};
 }
 
 TEST(Steps, EachKindChangesJustItsFields) {
@@ -162,7 +195,8 @@ TEST(Steps, CostOnlyTheFaultOfTheirRow) {
                             const State& after) {
     const std::optional<Fault> fault = InfoOf(action.kind).fault;
     const int cost = after.faults - before.faults;
-    const bool is_fault = fault && action.outcome != Outcome::kNeeded;
+    const bool is_fault =
+        fault && action.outcome != Outcome::kNeeded && action.outcome != Outcome::kCutOff;
     EXPECT_EQ(cost > 0, is_fault) << InfoOf(action.kind).name;
     PerFault<std::uint8_t> expected = before.faults_by_kind;
     if (fault && model.config().has_own_limit(*fault)) expected[*fault] += cost;
@@ -171,7 +205,9 @@ TEST(Steps, CostOnlyTheFaultOfTheirRow) {
       if (!is_fault || info.fault != fault) continue;
       const bool stops =
           before.broker(action.broker).running() && !after.broker(action.broker).running();
-      EXPECT_EQ(info.stops_process, stops) << info.noun;
+      const bool was_offline =
+          action.kind == Kind::kEmptyRestart && before.broker(action.broker).directory_failed;
+      EXPECT_EQ(info.stops_process, stops || was_offline) << info.noun;
     }
     // Liveness must never count on a fault.
     EXPECT_FALSE(is_fault && KafkaModel::FairnessOf(action).strength != Fairness::kNone);

@@ -16,7 +16,8 @@ Epoch EpochOfStep(const Action& action, const State& after) {
   const std::set<Kind> in_own_epoch = {Kind::kWrite,      Kind::kFetch,    Kind::kTruncate,
                                        Kind::kLateAnswer, Kind::kMetadata, Kind::kIsrAnswer};
   const bool has_own = in_own_epoch.contains(action.kind) && action.broker != kNobody &&
-                       after.broker(action.broker).running();
+                       after.broker(action.broker).running() &&
+                       after.broker(action.broker).role != Role::kNone;
   return has_own ? after.broker(action.broker).epoch : after.controller.epoch;
 }
 
@@ -36,7 +37,10 @@ std::string EndOfRun(const State& state) {
 bool CanEndAlike(const KafkaModel& model, const State& start, const Action& first,
                  const Action& second, const State& end) {
   const auto is_like = [](const Action& a, const Action& b) {
-    return a.kind == b.kind && a.broker == b.broker;
+    // A late fetch that moves ahead of its sender's stop is an ordinary one.
+    const bool same_kind =
+        a.kind == b.kind || (a.kind == Kind::kFetch && b.kind == Kind::kLateFetch);
+    return same_kind && a.broker == b.broker;
   };
   for (const auto& one : SuccessorsOf(model, start)) {
     if (!is_like(one.action, first)) continue;
@@ -57,6 +61,8 @@ TEST(EpochOrder, AStepOfAnEarlierEpochCanMoveAheadOfOneOfALaterEpoch) {
       if (EpochOfStep(earlier, end) >= EpochOfStep(later, middle)) continue;
       // Two writes would swap their messages, which is why "record order" turns the reduction off.
       if (earlier.kind == Kind::kWrite && later.kind == Kind::kWrite) continue;
+      // Without race F a deposed leader hears of a higher min ISR at once. Kafka's never does.
+      if (later.kind == Kind::kChangeMinIsr && !config.ever(&Rules::leader_lags_min_isr)) continue;
       // A step that changes only a broker's view need not be taken at all.
       if (EndOfRun(end) == EndOfRun(middle)) continue;
       ++swaps;

@@ -45,6 +45,22 @@ TEST(Proofs, CoverEveryOutlineOfThePlainSearchOverLargeRandomSettings) {
   }
 }
 
+TEST(Proofs, CoverEveryOutlineOfThePlainSearchOverLargeRandomOperations) {
+  std::vector<std::array<int, 3>> sizes = {{2, 1, 1}, {2, 1, 1}, {2, 0, 2}};
+  if (SeedCount(0) > 0) sizes = {{2, 1, 2}, {2, 2, 1}, {3, 1, 1}};
+  for (int seed = 0; seed < SeedCount(22); ++seed) {
+    const auto [replicas, writes, faults] = sizes[seed % sizes.size()];
+    const std::string options = RandomOperations(seed + 22'000, replicas, writes, faults) +
+                                (seed % 5 == 0 ? " --at-once 1" : "");
+    SCOPED_TRACE(options);
+    const Config config = ConfigOf(options);
+    const Outlines plain = Reach(KafkaModel(config)).outlines;
+    EXPECT_EQ(Reach(KafkaModel(config, ForTraces(AllReductions()))).outlines, plain);
+    ExpectProofCovers(config, AllReductions(), plain);
+    ExpectProofCovers(config, AllButSettledStates(), plain);
+  }
+}
+
 // Dropping a follower that truncates for ever is no fault, and takes four moves to come about.
 TEST(Proofs, CoverALargeSearchInWhichAFollowerGetsStuck) {
   const Config config = ConfigOf(

@@ -65,6 +65,23 @@ TEST(Reductions, KeepLivenessAndClientVerdictsOverLargeRandomSettings) {
   }
 }
 
+TEST(Reductions, KeepVerdictsAndLeastFaultsOverLargeRandomOperations) {
+  std::vector<std::array<int, 3>> sizes = {{2, 1, 1}};
+  if (SeedCount(0) > 0) sizes = {{2, 1, 2}, {2, 2, 1}, {3, 1, 1}};
+  for (int seed = 0; seed < SeedCount(22); ++seed) {
+    const auto [replicas, writes, faults] = sizes[seed % sizes.size()];
+    ExpectSameAnswers(RandomOperations(seed, replicas, writes, faults) +
+                          " --property replica-consistency --property committed-durability"
+                          " --property acked-durability --property isr-completeness",
+                      seed);
+    ExpectSameAnswers(RandomOperations(seed + 11'000, 2, seed % 2, 1) +
+                          (seed % 3 == 0 ? "" : " --stay-down 1") +
+                          " --property replicas-converge --property leader-returns"
+                          " --property writes-complete --property reassignment-completes",
+                      seed);
+  }
+}
+
 // The argument for leaving fine timing out of a check is no proof, so this is its evidence.
 TEST(FineTiming, ChangesNoVerdictAndNoLeastFaultsOverLargeRandomSettings) {
   std::vector<std::array<int, 3>> sizes = {{2, 1, 2}, {3, 1, 1}, {2, 2, 1}};
@@ -132,7 +149,8 @@ std::set<std::string> ReducedSuccessors(const KafkaModel& model, State state) {
 // Replaying a trace rests on this, and random runs try it at bounds that no search reaches.
 TEST(Reductions, AStateAndItsReducedFormHaveTheSameSuccessors) {
   for (int seed = 0; seed < SeedCount(300); ++seed) {
-    const std::string options = RandomSettings(seed, 2 + seed % 3, 1 + seed % 4, 1 + seed % 5);
+    const std::string options = (seed % 7 > 4 ? RandomOperations : RandomSettings)(
+        seed, 2 + seed % 3, 1 + seed % 4, 1 + seed % 5);
     Config config = ConfigOf(options);
     const KafkaModel model(config, ForTraces(AllReductions()), {.states_on_the_way = seed % 7 < 2});
     for (unsigned index = 0; index < 10; ++index) {
@@ -149,11 +167,13 @@ TEST(Reductions, AStateAndItsReducedFormHaveTheSameSuccessors) {
 // Exhaustive searches cannot reach the bounds at which a field would be too narrow.
 TEST(KafkaModel, RandomRunsWithManyFaultsFitTheDeclaredBits) {
   for (int seed = 0; seed < SeedCount(150); ++seed) {
-    const std::string options = RandomSettings(seed, 1 + seed % 5, 1 + seed % 9, 1 + seed % 7);
+    const std::string options = seed % 2 == 0
+                                    ? RandomSettings(seed, 1 + seed % 6, 1 + seed % 9, 1 + seed % 7)
+                                    : RandomOperations(seed, 2 + seed % 3, 1 + seed % 5, seed % 7);
     Config config = ConfigOf(options);
     config.clients = {seed % 2 == 0, seed % 3 == 0, seed % 3 == 0, seed % 4 == 0};
     Reductions wanted = seed % 11 < 3 ? Reductions{} : AllReductions();
-    wanted.epoch_ranks = seed % 2 == 0;
+    wanted.epoch_ranks = seed % 4 < 2;
     const KafkaModel model(config, wanted);
     std::vector<Packing<State>> packings;
     for (int faults = 0; faults <= config.max_faults; ++faults)

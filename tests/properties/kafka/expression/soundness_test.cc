@@ -25,7 +25,8 @@ std::vector<std::string> SmallSettings() {
       "--kafka-version 3.9 --replicas 3 --writes 1 --leader-moves 1",
       "--kafka-version 4.1 --replicas 2 --writes 1 --min-isr 2 --kills 1",
       ("--kafka-version 4.1 --replicas 2 --writes 1 --min-isr 2 --kills 1 --isolations 1 "
-       "--suspected-races off")};
+       "--suspected-races off"),
+      "--replicas 2 --writes 1 --min-isr 2 --reassign 1 --faults 0 --change-min-isr 1"};
 }
 
 struct Answer {
@@ -74,6 +75,7 @@ std::map<std::uint64_t, int> Combinations(const std::string& settings, const Nee
                                           const std::vector<Expression>& probes, bool reduced) {
   kafka::Config config = kafka::ReadConfig(testing::OptionsOfWords(settings)).value();
   config.clients = needs.clients;
+  config.zones_are_read = needs.zones;
   const kafka::KafkaModel model(
       config, reduced ? kafka::ForTraces(kafka::AllReductions()) : kafka::Reductions{},
       needs.observed);

@@ -1,0 +1,14 @@
+# KRaft ignores unclean.leader.election.enable, so there is no leader once the last member of the
+# ISR is gone. Fixed in 3.9.0.
+kafka-version: "3.8"
+acks: all
+unclean-election: true
+replicas: 2
+min-isr: 1
+writes: 0
+isolations: 1
+kills: 1
+stay-down: 1
+property: leader-returns
+# These keep other failures from masking this one.
+suspected-races: off

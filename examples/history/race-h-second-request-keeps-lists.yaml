@@ -1,0 +1,14 @@
+# A second request leaves a broker both being added and being removed, for ever.
+kafka-version: "4.4"
+acks: all
+unclean-election: false
+replicas: 2
+min-isr: 1
+writes: 0
+reassignments: 2
+faults: 0
+property: reassignment-completes
+# These keep other failures from masking this one.
+suspected-races: off
+rule:
+  second_request_keeps_lists: on

@@ -1,0 +1,74 @@
+#include "model/kafka/protocol/live_changes.h"
+
+#include "model/kafka/protocol/partition_change.h"
+
+namespace replicheck::kafka {
+namespace {
+
+// ConfigurationControlManager.incrementalAlterConfigs, and the ClearElrRecord in the same batch.
+// The controller uses the new value at once, and a running broker when it has read it.
+void AddMinIsrChange(const Config& config, const State& state, KafkaSteps& steps) {
+  const Controller& old = state.controller;
+  const Rules& rules = config.rules_at(old.stage);
+  const auto value = static_cast<std::uint8_t>(config.operations.new_min_isr);
+  if (rules.clear_elr_on_min_isr_change && old.isr.empty() && !rules.clear_elr_with_empty_isr) {
+    return;
+  }
+  State& next = steps.Add({.kind = Kind::kChangeMinIsr, .number = value});
+  next.controller.new_min_isr = true;
+  // Without an ELR nothing depends on the controller's value, so a leader that lags behind a higher
+  // one does only what it could have done before the change.
+  const bool heard_at_once =
+      value > config.min_isr && !config.ever(&Rules::leader_lags_min_isr) && !config.fine_timing;
+  for (const BrokerId id : config.brokers()) {
+    next.broker(id).new_min_isr = heard_at_once || !state.broker(id).running();
+  }
+  if (!rules.clear_elr_on_min_isr_change) return;
+  next.controller.elr = {};
+  next.controller.last_known_leader = kNobody;
+  PublishIfChanged(config, next, old);
+}
+
+// DynamicConfigPublisher. A broker with unread versions hears it along with the newest of them.
+// The HW moves only at the leader's next attempt.
+void AddHearing(const Config& config, const State& state, KafkaSteps& steps) {
+  for (const BrokerId id : config.brokers()) {
+    const Broker& broker = state.broker(id);
+    if (broker.new_min_isr || (broker.unread_versions > 0 && !config.fine_timing)) continue;
+    steps.Add({.kind = Kind::kHearMinIsr, .broker = id}).broker(id).new_min_isr = true;
+  }
+}
+
+// FeatureControlManager.updateFeatures, which writes no record for the partition.
+void AddElrChange(const Config& config, const State& state, KafkaSteps& steps) {
+  const Controller& controller = state.controller;
+  const Stage from = config.operations.upgrade_to ? Stage::kNewMetadataVersion : Stage::kFirst;
+  const Rules& rules = config.rules_at(from);
+  if (controller.stage != from || rules.elr == config.last_rules().elr) return;
+  const bool in_use = !controller.elr.empty() || controller.isr.empty();
+  if (rules.elr && in_use && !rules.elr_off_at_any_time) return;
+  steps.Add({.kind = Kind::kChangeElr}).controller.stage = Stage::kNewFeatures;
+}
+
+// electLeader with the type UNCLEAN, which ignores the topic's setting.
+void AddForcedElection(const Config& config, const State& state, KafkaSteps& steps) {
+  const Controller& old = state.controller;
+  if (old.leader != kNobody || old.forced_elections == config.operations.forced_elections) return;
+  if (ElectableAmong(config, state, config.brokers()).empty()) return;
+  ++steps.Add({.kind = Kind::kForceElection}).controller.forced_elections;
+  HoldElection(config, old, steps, Search::kUncleanToo);
+}
+
+}  // namespace
+
+void AddLiveChanges(const Config& config, const State& state, KafkaSteps& steps) {
+  if (state.controller.new_min_isr) {
+    AddHearing(config, state, steps);
+  } else if (config.operations.new_min_isr > 0) {
+    AddMinIsrChange(config, state, steps);
+  }
+  AddElrChange(config, state, steps);
+  AddForcedElection(config, state, steps);
+}
+
+}  // namespace replicheck::kafka

@@ -1,0 +1,30 @@
+// PartitionChangeBuilder: what every change of the partition goes through, whatever its cause.
+
+#pragma once
+
+#include "model/kafka/protocol/protocol.h"
+
+namespace replicheck::kafka {
+
+// getTopicEffectiveMinIsr
+int MinIsrOf(const Config& config, const Controller& controller);
+
+// Also completes a reassignment if it can, and fills the ELR. A change of the replicas is judged by
+// the min ISR from before it, which the second form takes.
+void SetIsr(const Config& config, Controller& controller, BrokerSet isr);
+void SetIsr(const Config& config, Controller& controller, BrokerSet isr, int min_isr);
+void RemoveFromIsr(const Config& config, Controller& controller, BrokerId id);
+
+// Of these brokers, those that may be made the leader.
+BrokerSet ElectableAmong(const Config& config, const State& state, BrokerSet brokers);
+
+// When the controller looks for a leader, and whether outside the ISR and the ELR.
+enum class Search : std::uint8_t { kIfChanged, kAsConfigured, kCleanOnly, kUncleanToo };
+
+// The last step has changed the controller from `old`. If the partition now lacks a leader, this
+// repeats that step for each broker that can win. It also publishes the result.
+void HoldElection(const Config& config, const Controller& old, KafkaSteps& steps,
+                  Search search = Search::kIfChanged);
+void PublishIfChanged(const Config& config, State& state, const Controller& old);
+
+}  // namespace replicheck::kafka

@@ -1,0 +1,18 @@
+// `idle-positions` forgets a follower's position if the leader's whole log is committed.
+//
+// Such a position will never raise the HW. It only keeps the leader from dropping a follower that
+// has caught up, so forgetting it adds runs and takes none away. It adds little: the controller can
+// give up on that follower at the same cost.
+
+#pragma once
+
+#include "model/kafka/protocol/state.h"
+#include "model/kafka/reduce/reductions.h"
+
+namespace replicheck::kafka {
+
+ReductionInfo IdlePositionsInfo();
+
+void ForgetIdlePositions(const Config& config, State& state);
+
+}  // namespace replicheck::kafka
