@@ -1,9 +1,16 @@
 #!/usr/bin/env bash
-# Rewrite results/ from its suites; with --check, fail if anything there is stale
+# Rewrite results/ from its suites; with --check, fail if it is stale; with --all, the slow one too
 # shellcheck source=scripts/lib.sh
 source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 
-[[ $# == 0 || $* == --check ]] || { echo "usage: ./dev results [--check]" >&2 && exit 2; }
+check=false all=false
+for option in "$@"; do
+  case $option in
+    --check) check=true ;;
+    --all) all=true ;;
+    *) echo "usage: ./dev results [--check] [--all]" >&2 && exit 2 ;;
+  esac
+done
 build release replicheck
 program=$ROOT/build/release/replicheck
 fresh=$(mktemp -d)
@@ -13,6 +20,10 @@ trap 'rm -rf "$fresh"' EXIT
 cp -r results/README.md results/confirmed results/conformance "$fresh"
 for suite in results/*/suite.yaml; do
   folder=$fresh/$(basename "$(dirname "$suite")")
+  if [[ $suite == results/layouts/* ]] && ! $all; then
+    cp -r results/layouts "$fresh"
+    continue
+  fi
   install -D -m 644 "$suite" "$folder/suite.yaml"
   "$program" suite "$suite" --markdown "$folder/README.md" --traces "$folder/traces" --share-pages |
     tail -n 20 >"$fresh/log" || { cat "$fresh/log" && exit 1; }
@@ -22,7 +33,7 @@ done
 "$program" trace export "$fresh/log" --to svg >"$fresh/story/offset-14-15.svg"
 rm "$fresh/log"
 
-if [[ $# == 0 ]]; then
+if ! $check; then
   rm -r results
   cp -r --no-preserve=mode "$fresh" results
 elif ! diff -ru results "$fresh"; then

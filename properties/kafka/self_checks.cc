@@ -50,6 +50,8 @@ void AddDeadEndCheck(const KafkaModel& model, std::vector<KafkaProperty>& proper
 }
 
 std::vector<KafkaProperty> SelfChecks(const KafkaModel& model) {
+  // Whether writes go on can be asked without making any.
+  const bool asks_durability = !(model.observed().fair_loops && model.config().may_stay_down());
   return {{PropertyKind::kSanity, "hw-within-log", "a broker's HW is at most its LEO", HwWithinLog},
           {PropertyKind::kSanity, "one-leader", "an epoch has one leader",
            [brokers = model.config().brokers(), exact = !model.reductions().epoch_order](
@@ -60,7 +62,9 @@ std::vector<KafkaProperty> SelfChecks(const KafkaModel& model) {
           {PropertyKind::kWitness, "acknowledged",
            "No write was ever acknowledged in any run, so this pass says nothing about durability. "
            "Check --writes, and that --min-isr is at most --replicas.",
-           [](const State& state) { return !state.acknowledged.empty(); }}};
+           [asks_durability](const State& state) {
+             return !asks_durability || !state.acknowledged.empty();
+           }}};
 }
 
 }  // namespace replicheck::kafka

@@ -53,19 +53,23 @@ class SummaryWriter {
     blocks_.push_back(list);
   }
 
-  std::string PropertyLine(const GatedCheck& check, std::size_t index) const {
+  std::string PropertyLine(const GatedCheck& check, std::size_t index, bool named) const {
     const PropertyResult& property = check.result.properties[index];
     const std::string word = VerdictWord(property.verdict, property.is_goal);
     if (!property.trace) return absl::StrCat(EscapeMarkdown(property.name), " ", word);
+    const std::string link = traces_.value_or("") + "/" + check.trace_names[index] + ".md";
     const std::string name =
-        traces_ ? MarkdownLink(property.name, *traces_ + "/" + check.trace_names[index] + ".md")
-                : EscapeMarkdown(property.name);
-    return absl::StrCat(name, " **", word, "** (", Extent(*property.trace),
+        traces_ ? MarkdownLink(property.name, link) : EscapeMarkdown(property.name);
+    const std::string bold = "**" + word + "**";
+    const std::string verdict = named || !traces_
+                                    ? absl::StrCat(named ? name + " " : "", bold)
+                                    : absl::StrCat("**", MarkdownLink(word, link), "**");
+    return absl::StrCat(verdict, " (", Extent(*property.trace),
                         property.trace->caveats.empty() ? ")" : "; has a caveat)");
   }
 
-  // A grid is easier to read if its cells do not list what holds.
-  std::string Verdicts(const GatedCheck& check, bool brief) const {
+  // A grid is easier to read if its cells do not list what holds, nor name the only property.
+  std::string Verdicts(const GatedCheck& check, bool brief, bool named = true) const {
     Row lines;
     std::size_t unlisted = 0;
     for (std::size_t i = 0; i < check.result.properties.size(); ++i) {
@@ -73,7 +77,7 @@ class SummaryWriter {
       if (brief && property.verdict == Verdict::kHolds && !property.trace) {
         ++unlisted;
       } else {
-        lines.push_back(PropertyLine(check, i));
+        lines.push_back(PropertyLine(check, i, named));
       }
     }
     if (unlisted > 0) lines.emplace_back(lines.empty() ? "holds" : "the rest holds");
@@ -124,6 +128,10 @@ class SummaryWriter {
       }
       columns[place][check->labels[0]] = check;
     }
+    const bool one_property = std::ranges::all_of(checks, [&](const GatedCheck* check) {
+      const std::vector<PropertyResult>& own = check->result.properties;
+      return own.size() == 1 && own[0].name == checks[0]->result.properties[0].name;
+    });
     std::vector<Row> rows = {{EscapeMarkdown(axes[0].name)}};
     for (const std::string& label : axes[0].labels) rows.push_back({EscapeMarkdown(label)});
     for (const auto& [place, cells] : columns) {
@@ -135,7 +143,7 @@ class SummaryWriter {
       for (std::size_t row = 0; row < axes[0].labels.size(); ++row) {
         const auto cell = cells.find(axes[0].labels[row]);
         rows[row + 1].push_back(cell == cells.end() ? "not checked"
-                                                    : Verdicts(*cell->second, true));
+                                                    : Verdicts(*cell->second, true, !one_property));
       }
     }
     return rows;

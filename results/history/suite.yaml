@@ -222,6 +222,42 @@ checks:
     flush-every-write: true
     expect: holds
 
+  - file: ../../examples/history/21-reassignment-below-min-isr.yaml
+    name: 21-reassignment-below-min-isr
+    description: A reassignment completes while a replica that stays is out of the ISR. Fixed in 3.8.0.
+    expect: violated
+  - file: ../../examples/history/21-reassignment-below-min-isr.yaml
+    name: 21 with Kafka 3.8
+    kafka-version: "3.8"
+    expect: holds
+
+  - file: ../../examples/history/22-reassignment-never-completes.yaml
+    name: 22-reassignment-never-completes
+    description: A reassignment waits for a dead replica that it neither adds nor removes. Fixed in 4.3.0.
+    expect: violated
+  - file: ../../examples/history/22-reassignment-never-completes.yaml
+    name: 22 with Kafka 4.3
+    kafka-version: "4.3"
+    expect: holds
+
+  - file: ../../examples/history/23-unclean-setting-ignored.yaml
+    name: 23-unclean-setting-ignored
+    description: KRaft ignores unclean.leader.election.enable. Fixed in 3.9.0.
+    expect: violated
+  - file: ../../examples/history/23-unclean-setting-ignored.yaml
+    name: 23 with Kafka 3.9
+    kafka-version: "3.9"
+    expect: holds
+
+  - file: ../../examples/history/24-stale-elr-after-lower-min-isr.yaml
+    name: 24-stale-elr-after-lower-min-isr
+    description: The ELR outlives a lower min ISR. Fixed before 4.0.0.
+    expect: violated
+  - file: ../../examples/history/24-stale-elr-after-lower-min-isr.yaml
+    name: 24 with clear_elr_on_min_isr_change=on
+    rule: {clear_elr_on_min_isr_change: on}
+    expect: holds
+
   - file: ../../examples/history/25-new-disk-empties-elr.yaml
     name: 25-new-disk-empties-elr
     description: >
@@ -231,6 +267,15 @@ checks:
   - file: ../../examples/history/25-new-disk-empties-elr.yaml
     name: 25 with Kafka 4.3
     kafka-version: "4.3"
+    expect: holds
+
+  - file: ../../examples/history/26-failed-directory-not-reported.yaml
+    name: 26-failed-directory-not-reported
+    description: The controller never hears that the leader's directory has failed. Fixed in 3.7.0.
+    expect: violated
+  - file: ../../examples/history/26-failed-directory-not-reported.yaml
+    name: 26 with Kafka 3.7
+    kafka-version: "3.7"
     expect: holds
 
   - file: ../../examples/history/race-a-positions-kept.yaml
@@ -262,6 +307,69 @@ checks:
   - file: ../../examples/history/race-c-late-fetch-while-fenced.yaml
     name: race-c with check_epoch_while_fenced=on
     rule: {check_epoch_while_fenced: on}
+    expect: holds
+
+  - file: ../../examples/history/race-d-removed-replica-elected.yaml
+    name: race-d-removed-replica-elected
+    description: A replica that was removed and added again is elected from the ELR.
+    expect: violated
+  - file: ../../examples/history/race-d-removed-replica-elected.yaml
+    name: race-d with removed_replica_stays_eligible=off
+    rule: {removed_replica_stays_eligible: off}
+    expect: holds
+
+  - file: ../../examples/history/race-e-removed-replica-blocks-election.yaml
+    name: race-e-removed-replica-blocks-election
+    description: A removed replica in the ELR keeps the last known leader from being elected.
+    expect: violated
+  - file: ../../examples/history/race-e-removed-replica-blocks-election.yaml
+    name: race-e with unlisted_elr_blocks_election=off
+    rule: {unlisted_elr_blocks_election: off}
+    expect: holds
+
+  - file: ../../examples/history/race-f-leader-lags-min-isr.yaml
+    name: race-f-leader-lags-min-isr
+    description: The controller fills the ELR by a raised min ISR before the leader uses it.
+    expect: violated
+  - file: ../../examples/history/race-f-leader-lags-min-isr.yaml
+    name: race-f with leader_lags_min_isr=off
+    rule: {leader_lags_min_isr: off}
+    expect: holds
+
+  - file: ../../examples/history/race-f-nobody-left-to-elect.yaml
+    name: race-f-nobody-left-to-elect
+    description: Changing min ISR during an outage leaves nobody to elect.
+    expect: violated
+  - file: ../../examples/history/race-f-nobody-left-to-elect.yaml
+    name: race-f with clear_elr_with_empty_isr=off
+    rule: {clear_elr_with_empty_isr: off}
+    expect: holds
+
+  - file: ../../examples/history/race-g-clean-start-without-data.yaml
+    name: race-g-clean-start-without-data
+    description: A broker starts cleanly without its data, and is elected from the ELR.
+    expect: violated
+  - file: ../../examples/history/race-g-clean-start-without-data.yaml
+    name: race-g with clean_start_without_data=off
+    rule: {clean_start_without_data: off}
+    expect: holds
+
+  - file: ../../examples/history/race-h-second-request-keeps-lists.yaml
+    name: race-h-second-request-keeps-lists
+    description: A second request leaves a reassignment that never completes.
+    expect: violated
+  - file: ../../examples/history/race-h-second-request-keeps-lists.yaml
+    name: race-h with second_request_keeps_lists=off
+    rule: {second_request_keeps_lists: off}
+    expect: holds
+
+  - file: ../../examples/history/race-j-elr-switched-off.yaml
+    name: race-j-elr-switched-off
+    description: Switching the ELR off during an outage leaves nobody to elect.
+    expect: violated
+  - file: ../../examples/history/race-j-elr-switched-off.yaml
+    name: race-j with elr_off_at_any_time=off
+    rule: {elr_off_at_any_time: off}
     expect: holds
 
   - file: ../../examples/history/race-l-fetch-before-registering.yaml

@@ -28,6 +28,16 @@ VERDICTS = {
     f"{ONE_AT_A_TIME} --writes 2": 2,
     f"{ONE_AT_A_TIME} --writes 1 --replicas 5": 4,
 }
+ONE_WRITE = "--suspected-races off --property acked-durability --writes 1 --threads 2".split()
+OPERATIONS = [
+    "--zones 3,3 --min-isr 4 --zone-outages 1",
+    "--zones 2,2,1 --min-isr 3 --zone-outages 1 --isolations 2",
+    "--min-isr 2 --reassign 1,2,4 --faults 2",
+    "--min-isr 2 --kafka-version 3.9 --upgrade-to 4.4 --faults 1",
+    # The one before fails early, over a restart that the old controller misses. This one holds.
+    "--min-isr 2 --kafka-version 3.9 --upgrade-to 4.4 --faults 1"
+    " --rule shrink_on_reregistration=on",
+]
 # Each says in the expression language what the built-in property of that name says.
 EXPRESSIONS = {
     "acked-durability": "leader != none implies acknowledged subset leader.log",
@@ -56,6 +66,10 @@ def against_peers(program, report):
         options: report.add(f"`{options}`", verdict(program, 5, QUESTION + options.split()))
         for options in VERDICTS
     }
+    operations = {
+        options: report.add(f"`{options}`", verdict(program, 3, ONE_WRITE + options.split()))
+        for options in OPERATIONS
+    }
     with tempfile.TemporaryDirectory() as folder:
         spin = min(
             counting(SMALL_STATES, report.add(f"Spin, {mode}", peers.spin(folder, mode, 2))).seconds
@@ -75,6 +89,9 @@ def against_peers(program, report):
     report.at_most("Time for each transition, 3/3/3/3 against 3/2/2/3", slowdown, 1.5)
     for options, target in VERDICTS.items():
         report.at_most(f"`{options}`", verdicts[options].seconds / spin, target, " T")
+    for options, run in operations.items():
+        report.at_most(f"`{options}`", run.seconds / spin, 2, " T")
+        report.at_most("Its peak memory", run.peak_bytes / 2**30, 4, " GiB")
 
 
 def scaling(program, report):

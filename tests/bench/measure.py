@@ -45,11 +45,11 @@ def check(program, repeats, arguments):
 
 
 def verdict(program, repeats, arguments):
-    """A `replicheck check` as users run it, which must explore everything."""
+    """A `replicheck check` as users run it, which must reach its verdict."""
     command = [program, "check", "--format", "json", *arguments]
     run = fastest(repeats, command, exit_codes=(0, 1))
     result = json.loads(run.output)
-    if not result["explored_everything"]:
+    if result["stopped_by"] is not None:
         sys.exit(f"{command} was stopped by {result['stopped_by']}")
     run.states, run.transitions = result["states"], result["transitions"]
     return run

@@ -180,6 +180,12 @@ void MakeFollower(const Config& config, State& state, BrokerId id, PartitionVers
 void DeleteReplica(const Config& config, State& state, BrokerId id) {
   LeaveLateMessageOnNewRole(config, state, id);
   Broker& broker = state.broker(id);
+  // It forgets its epoch, so drop here the fetches that it would refuse for theirs.
+  for (const BrokerId other : config.rules.fetch_fencing ? config.brokers() : BrokerSet{}) {
+    Broker& peer = state.broker(other);
+    if (peer.has_late_fetch() && peer.late_leader == id && peer.late_epoch < broker.epoch)
+      ClearLate(peer);
+  }
   ForgetRole(broker, Role::kNone);
   TruncateTo(config, broker, 0);
   broker.cache = {};

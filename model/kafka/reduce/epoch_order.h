@@ -11,9 +11,12 @@
 // controller in its newest epoch, and the copy is void in any later one. The end of a flush
 // concerns only the broker's own log, and its own steps keep their order.
 //
-// So are the operator's requests and changes. A broker takes its binary and its min ISR along in
-// steps of its own, and one that deletes its replica can do so while its removal is the newest
-// version.
+// Where a shrink starts an epoch, a fetch that moves ahead of it may show that its follower has
+// caught up. The controller then fences that follower instead, at the same cost in faults.
+//
+// The operator's requests and changes are steps of the controller too. A broker takes its binary
+// and its min ISR along in steps of its own, and one that deletes its replica can do so while its
+// removal is the newest version.
 //
 // Liveness asks how a run ends. In KRaft a fair run has a last epoch, which every running broker
 // takes up, so all its steps in earlier epochs come before that ending and can be sorted.

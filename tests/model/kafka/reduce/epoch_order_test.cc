@@ -63,6 +63,8 @@ TEST(EpochOrder, AStepOfAnEarlierEpochCanMoveAheadOfOneOfALaterEpoch) {
       if (earlier.kind == Kind::kWrite && later.kind == Kind::kWrite) continue;
       // Without race F a deposed leader hears of a higher min ISR at once. Kafka's never does.
       if (later.kind == Kind::kChangeMinIsr && !config.ever(&Rules::leader_lags_min_isr)) continue;
+      // A follower that has caught up in the meantime is fenced instead.
+      if (later.kind == Kind::kShrinkIsr && later.dropped.contains(earlier.broker)) continue;
       // A step that changes only a broker's view need not be taken at all.
       if (EndOfRun(end) == EndOfRun(middle)) continue;
       ++swaps;
