@@ -225,6 +225,27 @@ absl::Status ReadUpgrade(const Options& options, Config& config) {
   return absl::OkStatus();
 }
 
+// Such a check would pass without having tried what it seems to ask.
+absl::Status CheckFaultsCanHappen(const Options& options, const Config& config) {
+  const int largest_zone = std::ranges::max(config.zone_sizes);
+  const bool fails_zones = config.allows(Fault::kZoneOutage) || config.allows(Fault::kZoneCut);
+  if (fails_zones && config.at_once < largest_zone) {
+    return options.Refuse("at-once",
+                          absl::StrCat("a zone of ", largest_zone, " could then never fail"));
+  }
+  const auto stops = [&](const FaultInfo& info) {
+    return info.stops_process && config.allows(info.fault);
+  };
+  if (config.may_stay_down() && std::ranges::none_of(kFaults, stops) &&
+      !config.operations.upgrade_to) {
+    return options.Refuse(
+        "stay-down",
+        "no fault of this check stops a broker, and cuts and isolations always end; "
+        "add --kills or --zone-outages");
+  }
+  return absl::OkStatus();
+}
+
 // Each choice of what the brokers keep is a step of its own.
 absl::Status CheckOutageSize(const Options& options, const Config& config) {
   constexpr int kMostChoices = 5000;
@@ -331,6 +352,7 @@ absl::Status CheckCombination(const Options& options, const Config& config) {
   if (config.fine_timing && (config.allows(Fault::kZoneCut) || operations.upgrade_to)) {
     return options.Refuse("fine-timing", "the model lacks it for zone cuts and upgrades");
   }
+  RETURN_IF_ERROR(CheckFaultsCanHappen(options, config));
   return CheckOutageSize(options, config);
 }
 

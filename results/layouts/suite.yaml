@@ -1,6 +1,6 @@
 name: Layouts and scenarios
 description: |
-  Which replicas, zones and min ISR keep every acknowledged write, and which go on taking writes. The producer has acks=all, and unclean election is off. Each violation links to its simplest run, and `replicheck list scenarios` says what each scenario is.
+  Which replicas, zones and min ISR keep every acknowledged write, and which go on taking writes. The producer has acks=all, and unclean election is off. Each violation links to its simplest run, and "replicheck list scenarios" says what each scenario is.
 
   So that they do not drown the rest, three rare things are left out: the suspected races, messages that are delayed for long, and the narrow window in which Kafka 3.9 misses a restart (KAFKA-18106). Each can lose a write where a cell says "holds". The verdicts are for one write.
 defaults:
@@ -63,7 +63,7 @@ checks:
 
   - name: Kafka 4.4, five and six replicas
     description: >
-      Where a column names a number of faults, the whole scenario is too large to search, and more faults may lose a write.
+      Where a column names a number of faults, the whole scenario is too large to search. On the smaller layouts most losses take a fault for each replica, so "holds" there says nothing about the whole scenario.
     kafka-version: "4.4"
     matrix:
       layout: &many
@@ -86,7 +86,7 @@ checks:
 
   - name: Kafka 3.9, five and six replicas
     description: >
-      Where a column names a number of faults, the whole scenario is too large to search, and more faults may lose a write.
+      Where a column names a number of faults, the whole scenario is too large to search. On the smaller layouts most losses take a fault for each replica, so "holds" there says nothing about the whole scenario.
     kafka-version: "3.9"
     rule: {shrink_on_reregistration: on}
     matrix:
@@ -101,7 +101,7 @@ checks:
 
   - name: Kafka 2.8, five and six replicas
     description: >
-      Where a column names a number of faults, the whole scenario is too large to search, and more faults may lose a write.
+      Where a column names a number of faults, the whole scenario is too large to search. On the smaller layouts most losses take a fault for each replica, so "holds" there says nothing about the whole scenario.
     kafka-version: "2.8"
     matrix:
       layout: *many

@@ -166,7 +166,8 @@ void AddRejoin(const Config& config, const State& state, BrokerId id, KafkaSteps
 void AddLeaderMoves(const Config& config, const State& state, KafkaSteps& steps) {
   const Controller& old = state.controller;
   if (old.leader == kNobody || !FaultAllowedNow(config, state, Fault::kLeaderMove)) return;
-  for (const BrokerId id : ElectableAmong(config, state, old.isr) - BrokerSet::Of(old.leader)) {
+  const BrokerSet others = old.isr - BrokerSet::Of(old.leader) - LastInList(config, old);
+  for (const BrokerId id : ElectableAmong(config, state, others)) {
     State& next = steps.Add({.kind = Kind::kMoveLeader, .broker = id});
     CountFaults(config, next, Fault::kLeaderMove);
     next.controller.leader = id;

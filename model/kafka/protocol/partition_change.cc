@@ -103,6 +103,13 @@ void RemoveFromIsr(const Config& config, Controller& controller, BrokerId id) {
   }
 }
 
+// Those being removed, unless a second request may have named them again.
+BrokerSet LastInList(const Config& config, const Controller& controller) {
+  const bool may_be_named = config.operations.requests() > 1 &&
+                            config.rules_at(controller.stage).second_request_keeps_lists;
+  return may_be_named ? BrokerSet{} : controller.removing;
+}
+
 // LeaderAcceptor. Without fine timing a new disk may win, and has then kept its directory's id.
 BrokerSet ElectableAmong(const Config& config, const State& state, BrokerSet brokers) {
   const Controller& controller = state.controller;
@@ -147,11 +154,9 @@ void HoldElection(const Config& config, const Controller& old, KafkaSteps& steps
   Candidates candidates = now.leader == kNobody && reconsidered
                               ? CandidatesIn(config, steps.last().state, unclean_too)
                               : Candidates{};
-  // Those being removed stand last in the list of replicas, unless a second request has named them.
-  const bool removed_come_last =
-      config.operations.requests() == 1 || !rules.second_request_keeps_lists;
-  if (removed_come_last && !now.removing.includes(candidates.brokers)) {
-    candidates.brokers = candidates.brokers - now.removing;
+  if (const BrokerSet preferred = candidates.brokers - LastInList(config, now);
+      !preferred.empty()) {
+    candidates.brokers = preferred;
   }
   if (reconsidered && !rules.elr) now.elr = {};
   if (candidates.brokers.empty()) {

@@ -15,6 +15,8 @@ void SetIsr(const Config& config, Controller& controller, BrokerSet isr);
 void SetIsr(const Config& config, Controller& controller, BrokerSet isr, int min_isr);
 void RemoveFromIsr(const Config& config, Controller& controller, BrokerId id);
 
+// The replicas that win an election only if no other can.
+BrokerSet LastInList(const Config& config, const Controller& controller);
 // Of these brokers, those that may be made the leader.
 BrokerSet ElectableAmong(const Config& config, const State& state, BrokerSet brokers);
 

@@ -104,6 +104,8 @@ void AddEmptyRestart(const Config& config, const State& state, BrokerId id, Kafk
   if (!FaultAllowedNow(config, state, Fault::kEmptyRestart)) return;
   State& next = steps.Add({.kind = Kind::kEmptyRestart, .broker = id});
   CountFaults(config, next, Fault::kEmptyRestart);
+  // Its last fetch claims records that it is about to lose, so here that fetch can do harm.
+  LeaveLateMessageOnStop(config, next, id);
   StopCleanly(config, next, id);
   Broker& broker = next.broker(id);
   TruncateTo(config, broker, 0);

@@ -46,6 +46,8 @@ TEST(Operations, ACombinationThatCannotBeIsRefusedWithItsReason) {
            {"--zones 2,2 --replicas 3", "makes 4 replicas, but --replicas is 3"},
            {"--zones 6 --zone-outages 1 --writes 4", "lower --writes"},
            {"--stay-down all", "or 'zone'"},
+           {"--zone-cuts 1 --stay-down zone", "no fault of this check stops a broker"},
+           {"--zones 2,2 --zone-outages 1 --at-once 1", "a zone of 2 could then never fail"},
            {"--reassign 1,1", "different brokers"},
            {"--reassign 7", "from 1 to 6"},
            {"--reassign 3,2,1", "the replicas already"},
@@ -169,6 +171,12 @@ TEST(Reassignment, DoesNotElectABrokerInTheRequestThatAddsIt) {
       "isolate broker=1\n";
   EXPECT_TRUE(testing::RunOfSchedule(leaderless + "reassign dropped=1,3").ok());
   EXPECT_FALSE(testing::RunOfSchedule(leaderless + "reassign dropped=1,2").ok());
+}
+
+TEST(Reassignment, MovesLeadershipToNoReplicaThatItRemoves) {
+  const std::string moving = "--reassign 1,2,4\nreassign\n";
+  EXPECT_TRUE(testing::RunOfSchedule(moving + "move-leader broker=2").ok());
+  EXPECT_FALSE(testing::RunOfSchedule(moving + "move-leader broker=3").ok());
 }
 
 TEST(Zones, OneOfEachKindOfReplicaLeadsAtTheStart) {

@@ -51,7 +51,7 @@ TEST(Proofs, CoverEveryOutlineOfThePlainSearchOverLargeRandomOperations) {
   for (int seed = 0; seed < SeedCount(22); ++seed) {
     const auto [replicas, writes, faults] = sizes[seed % sizes.size()];
     const std::string options = RandomOperations(seed + 22'000, replicas, writes, faults) +
-                                (seed % 5 == 0 ? " --at-once 1" : "");
+                                (seed % 5 == 0 ? absl::StrCat(" --at-once ", replicas - 1) : "");
     SCOPED_TRACE(options);
     const Config config = ConfigOf(options);
     const Outlines plain = Reach(KafkaModel(config)).outlines;

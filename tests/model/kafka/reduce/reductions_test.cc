@@ -75,7 +75,7 @@ TEST(Reductions, KeepVerdictsAndLeastFaultsOverLargeRandomOperations) {
                           " --property acked-durability --property isr-completeness",
                       seed);
     ExpectSameAnswers(RandomOperations(seed + 11'000, 2, seed % 2, 1) +
-                          (seed % 3 == 0 ? "" : " --stay-down 1") +
+                          (seed % 3 == 0 ? "" : " --stay-down 1 --kills 1") +
                           " --property replicas-converge --property leader-returns"
                           " --property writes-complete --property reassignment-completes",
                       seed);
