@@ -50,8 +50,10 @@ void AddDeadEndCheck(const KafkaModel& model, std::vector<KafkaProperty>& proper
 }
 
 std::vector<KafkaProperty> SelfChecks(const KafkaModel& model) {
-  // Whether writes go on can be asked without making any.
-  const bool asks_durability = !(model.observed().fair_loops && model.config().may_stay_down());
+  // Whether a partition stays available can be asked without making any write.
+  const Config& config = model.config();
+  const bool asks_durability =
+      !model.observed().fair_loops || !(config.may_stay_down() || config.operations.any());
   return {{PropertyKind::kSanity, "hw-within-log", "a broker's HW is at most its LEO", HwWithinLog},
           {PropertyKind::kSanity, "one-leader", "an epoch has one leader",
            [brokers = model.config().brokers(), exact = !model.reductions().epoch_order](

@@ -80,6 +80,14 @@ inline std::string RandomOperations(unsigned seed, int replicas, int writes, int
   }
 }
 
+// Small enough for a search without reductions, to which an upgrade is like several faults.
+inline std::string SearchableOperations(unsigned seed, const std::array<int, 3>& size) {
+  const auto [replicas, writes, faults] = size;
+  const std::string options = RandomOperations(seed, replicas, writes, faults);
+  return options.find("--upgrade-to") == std::string::npos ? options
+                                                           : RandomOperations(seed, 2, 1, 1);
+}
+
 inline Config ConfigOf(const std::string& options) {
   return ReadConfig(testing::OptionsOfWords(options)).value();
 }

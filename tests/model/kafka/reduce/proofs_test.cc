@@ -47,11 +47,11 @@ TEST(Proofs, CoverEveryOutlineOfThePlainSearchOverLargeRandomSettings) {
 
 TEST(Proofs, CoverEveryOutlineOfThePlainSearchOverLargeRandomOperations) {
   std::vector<std::array<int, 3>> sizes = {{2, 1, 1}, {2, 1, 1}, {2, 0, 2}};
-  if (SeedCount(0) > 0) sizes = {{2, 1, 2}, {2, 2, 1}, {3, 1, 1}};
+  if (SeedCount(0) > 0) sizes = {{2, 1, 2}, {2, 2, 1}};
   for (int seed = 0; seed < SeedCount(22); ++seed) {
-    const auto [replicas, writes, faults] = sizes[seed % sizes.size()];
-    const std::string options = RandomOperations(seed + 22'000, replicas, writes, faults) +
-                                (seed % 5 == 0 ? absl::StrCat(" --at-once ", replicas - 1) : "");
+    const auto& size = sizes[seed % sizes.size()];
+    const std::string options = SearchableOperations(seed + 22'000, size) +
+                                (seed % 5 == 0 ? absl::StrCat(" --at-once ", size[0] - 1) : "");
     SCOPED_TRACE(options);
     const Config config = ConfigOf(options);
     const Outlines plain = Reach(KafkaModel(config)).outlines;

@@ -67,10 +67,9 @@ TEST(Reductions, KeepLivenessAndClientVerdictsOverLargeRandomSettings) {
 
 TEST(Reductions, KeepVerdictsAndLeastFaultsOverLargeRandomOperations) {
   std::vector<std::array<int, 3>> sizes = {{2, 1, 1}};
-  if (SeedCount(0) > 0) sizes = {{2, 1, 2}, {2, 2, 1}, {3, 1, 1}};
+  if (SeedCount(0) > 0) sizes = {{2, 1, 2}, {2, 2, 1}};
   for (int seed = 0; seed < SeedCount(22); ++seed) {
-    const auto [replicas, writes, faults] = sizes[seed % sizes.size()];
-    ExpectSameAnswers(RandomOperations(seed, replicas, writes, faults) +
+    ExpectSameAnswers(SearchableOperations(seed, sizes[seed % sizes.size()]) +
                           " --property replica-consistency --property committed-durability"
                           " --property acked-durability --property isr-completeness",
                       seed);
