@@ -11,7 +11,7 @@ namespace {
 using kafka::Kind;
 
 void PutFirst(int id, std::vector<int>& replicas) {
-  std::ranges::stable_partition(replicas, [&](int other) { return other == id; });
+  std::stable_partition(replicas.begin(), replicas.end(), [&](int other) { return other == id; });
 }
 
 // The new leader, if the step has one.

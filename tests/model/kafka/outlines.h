@@ -103,7 +103,8 @@ struct Reached {
   bool complete = false;
 };
 
-inline Reached Reach(const KafkaModel& model) {
+// Past `most_states` it gives up, and the result is not complete.
+inline Reached Reach(const KafkaModel& model, std::uint64_t most_states = UINT64_MAX) {
   Outlines named;
   std::atomic<bool> at_capacity = false;
   std::mutex mutex;
@@ -127,6 +128,7 @@ inline Reached Reach(const KafkaModel& model) {
   const SearchOptions options{.threads = 2, .memory_bytes = std::uint64_t{8} << 30};
   LevelSearch search(space, options, config.max_faults);
   while (search.has_frontier()) {
+    if (search.store().size() > most_states) return {};
     const LevelSearch::Level level = search.ExpandFrontier(1);
     if (!level.closed || level.overflowed) throw std::runtime_error("the search did not end");
   }

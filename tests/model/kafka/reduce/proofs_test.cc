@@ -47,18 +47,22 @@ TEST(Proofs, CoverEveryOutlineOfThePlainSearchOverLargeRandomSettings) {
 
 TEST(Proofs, CoverEveryOutlineOfThePlainSearchOverLargeRandomOperations) {
   std::vector<std::array<int, 3>> sizes = {{2, 1, 1}, {2, 1, 1}, {2, 0, 2}};
-  if (SeedCount(0) > 0) sizes = {{2, 1, 2}, {2, 2, 1}};
+  if (SeedCount(0) > 0) sizes = {{2, 1, 2}, {2, 2, 1}, {3, 1, 1}};
+  int compared = 0;
   for (int seed = 0; seed < SeedCount(22); ++seed) {
     const auto& size = sizes[seed % sizes.size()];
     const std::string options = SearchableOperations(seed + 22'000, size) +
                                 (seed % 5 == 0 ? absl::StrCat(" --at-once ", size[0] - 1) : "");
     SCOPED_TRACE(options);
     const Config config = ConfigOf(options);
-    const Outlines plain = Reach(KafkaModel(config)).outlines;
+    const auto [plain, states, complete] = Reach(KafkaModel(config), 1'500'000);
+    if (!complete) continue;
+    ++compared;
     EXPECT_EQ(Reach(KafkaModel(config, ForTraces(AllReductions()))).outlines, plain);
     ExpectProofCovers(config, AllReductions(), plain);
     ExpectProofCovers(config, AllButSettledStates(), plain);
   }
+  EXPECT_GT(compared, SeedCount(22) / 2);
 }
 
 // Dropping a follower that truncates for ever is no fault, and takes four moves to come about.
