@@ -97,7 +97,8 @@ def against_peers(program, report):
 def scaling(program, report):
     searches = {
         "3/3/3/3": LARGE + EXACT,
-        "Kafka, unlimited faults": QUESTION + f"{ONE_AT_A_TIME} --writes 1 --replicas 5".split(),
+        "Kafka, unlimited faults": ONE_WRITE
+        + "--zones 2,2 --min-isr 3 --scenario zone-outage".split(),
     }
     for name, arguments in searches.items():
         two = report.add(f"{name}, two threads", verdict(program, 2, arguments))

@@ -109,7 +109,9 @@ void VisitBrokerFields(const Config& config, const Limits& most, int records, Br
   visit("flushing", broker.flushing, true, config.flush_lags());
   visit("new_directory", broker.new_directory, true,
         config.ever(&Rules::assignment_empties_elr) || config.fine_timing);
-  visit("zone", broker.zone, config.brokers(), config.zones_matter());
+  if (!visit.MaySkip(broker.zone.empty())) {
+    visit("zone", broker.zone, config.brokers(), config.zones_matter());
+  }
   visit("stage", broker.stage, Stage::kNewFeatures, config.operations.upgrade_to.has_value());
   visit("new_min_isr", broker.new_min_isr, true, config.operations.new_min_isr > 0);
   visit("directory_failed", broker.directory_failed, true, config.allows(Fault::kDirectoryFailure));
@@ -160,16 +162,20 @@ void VisitOperationFields(const Config& config, State& state, Visitor& visit) {
   const Operations& operations = config.operations;
   const bool reassigns = operations.requests() > 0;
   Controller& controller = state.controller;
-  visit("controller.unlisted", controller.unlisted, config.brokers(), reassigns);
-  visit("controller.adding", controller.adding, config.brokers(), reassigns);
-  visit("controller.removing", controller.removing, config.brokers(), reassigns);
+  const BrokerSet named = controller.unlisted | controller.adding | controller.removing |
+                          controller.offline | state.planned;
+  if (!visit.MaySkip(named.empty())) {
+    visit("controller.unlisted", controller.unlisted, config.brokers(), reassigns);
+    visit("controller.adding", controller.adding, config.brokers(), reassigns);
+    visit("controller.removing", controller.removing, config.brokers(), reassigns);
+    visit("controller.offline", controller.offline, config.brokers(),
+          config.allows(Fault::kDirectoryFailure));
+    visit("planned", state.planned, config.brokers(), !operations.reassign.empty());
+  }
   visit("controller.partition", controller.partition, Partition::kOther, reassigns);
-  visit("controller.offline", controller.offline, config.brokers(),
-        config.allows(Fault::kDirectoryFailure));
   visit("controller.stage", controller.stage, Stage::kNewFeatures, operations.changes_rules());
   visit("controller.new_min_isr", controller.new_min_isr, true, operations.new_min_isr > 0);
   visit("controller.forced_elections", controller.forced_elections, operations.forced_elections);
-  visit("planned", state.planned, config.brokers(), !operations.reassign.empty());
   visit("reassignments", state.reassignments, operations.reassignments);
 }
 

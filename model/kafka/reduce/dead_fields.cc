@@ -138,9 +138,10 @@ void ClearDeadFields(const Config& config, const Observed& observed, bool epoch_
   const Rules& rules = config.rules;
   if (!observed.broker_views) ClearDeadBookkeeping(config, state);
   if (!observed.record_offsets) state.record_offsets = {};
+  const bool reads_clean_stops = config.ever(&Rules::unclean_restart_detection);
   for (int i = 0; i < config.broker_count(); ++i) {
     Broker& broker = state.brokers.values[i];
-    if (!config.ever(&Rules::unclean_restart_detection)) broker.stopped_cleanly = false;
+    if (!reads_clean_stops) broker.stopped_cleanly = false;
     if (broker.late != Late::kNone && IsLateMessageDead(config, epoch_order, state, broker)) {
       ClearLate(broker);
     }

@@ -13,6 +13,7 @@ inline bool FaultStillPossible(const Config& config, const State& state, Fault f
 }
 
 inline bool PowerMayStillFail(const Config& config, const State& state) {
+  if (!AnyFaultAllowedNow(config, state)) return false;
   return FaultStillPossible(config, state, Fault::kPowerLoss) ||
          FaultStillPossible(config, state, Fault::kLogHole) ||
          FaultStillPossible(config, state, Fault::kZoneOutage) ||

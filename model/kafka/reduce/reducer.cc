@@ -29,6 +29,7 @@ Reducer::Reducer(const Config& config, const Observed& observed, const Reduction
       observed_(observed),
       reductions_(reductions),
       symmetry_(config.broker_count()),
+      has_places_(config.has_zones_or_operations()),
       bounds_lag_(NeedsLagBound(config, reductions)),
       endless_limits_(EndlessLimits(config, reductions)) {
   if (reductions.failing_expansions || reductions.known_returns) LetExpansionsFail(config_);
@@ -77,7 +78,7 @@ void Reducer::ClearAfterEachStep(State& state) const {
   if (reductions_.idle_versions) RemoveIdleVersions(config_, state);
   if (reductions_.read_versions) ForgetReadVersions(config_, state);
   if (reductions_.epoch_ranks) RenumberEpochs(config_, state);
-  if (reductions_.symmetry) SortBrokers(config_, symmetry_, state);
+  if (reductions_.symmetry) SortBrokers(config_, symmetry_, has_places_, state);
 }
 
 bool Reducer::IsOutOfReach(const State& state) const {

@@ -37,6 +37,7 @@ class Reducer {
   Observed observed_;
   Reductions reductions_;
   Symmetry symmetry_;
+  bool has_places_;
   bool bounds_lag_;
   Limits endless_limits_;
 };

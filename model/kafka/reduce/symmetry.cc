@@ -90,8 +90,7 @@ State Renamed(const Config& config, const State& state, const Renaming& renaming
   return renamed;
 }
 
-void SortBrokers(const Config& config, const Symmetry& symmetry, State& state) {
-  const bool has_places = config.has_zones_or_operations();
+void SortBrokers(const Config& config, const Symmetry& symmetry, bool has_places, State& state) {
   symmetry.Canonicalize(
       state,
       [&](int node) {

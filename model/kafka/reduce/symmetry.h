@@ -19,6 +19,7 @@ ReductionInfo SymmetryInfo();
 inline constexpr std::size_t kNamelessBrokerBytes = offsetof(Broker, leader);
 
 State Renamed(const Config& config, const State& state, const Renaming& renaming);
-void SortBrokers(const Config& config, const Symmetry& symmetry, State& state);
+// `has_places` is Config::has_zones_or_operations, which is too slow to ask for each state.
+void SortBrokers(const Config& config, const Symmetry& symmetry, bool has_places, State& state);
 
 }  // namespace replicheck::kafka
