@@ -59,7 +59,8 @@ bool AsksOnlyForLostOffsets(const Options& options) {
   });
 }
 
-absl::StatusOr<std::vector<PropertySpec>> ReadProperties(Options options, const Config& config) {
+absl::StatusOr<std::vector<PropertySpec>> ReadProperties(Options options, const Config& config,
+                                                         Purpose purpose) {
   if (options.Has("lose")) {
     if (!AsksOnlyForLostOffsets(options)) {
       return options.Refuse(
@@ -75,7 +76,9 @@ absl::StatusOr<std::vector<PropertySpec>> ReadProperties(Options options, const 
     for (const char* name : {"replica-consistency", "committed-durability", "acked-durability"}) {
       options.Add("property", name);
     }
-    if (config.may_stay_down()) options.Add("property", "writes-complete");
+    if (config.may_stay_down() && purpose == Purpose::kExhaustive) {
+      options.Add("property", "writes-complete");
+    }
   }
   std::vector<PropertySpec> asked;
   RETURN_IF_ERROR(AddBuiltIn(options, "property", asked));
@@ -92,7 +95,7 @@ absl::StatusOr<Plan> PlanOfOptions(const Options& given, Purpose purpose) {
   Check check{.given = options, .purpose = purpose};
   ASSIGN_OR_RETURN(check.config, ReadConfig(options));
   ASSIGN_OR_RETURN(check.wanted, ReadReductions(options));
-  ASSIGN_OR_RETURN(check.asked, ReadProperties(options, check.config));
+  ASSIGN_OR_RETURN(check.asked, ReadProperties(options, check.config, purpose));
   for (const PropertySpec& spec : check.asked) {
     if (!check.config.unlimited() || !spec.observed.fault_count) continue;
     return BadInput(Printable(spec.info.name),

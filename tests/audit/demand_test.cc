@@ -28,7 +28,9 @@ TEST(Demand, SurvivesTheTripThroughOptions) {
   std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
   for (int round = 0; round < 300; ++round) {
     Mix limits;
-    for (int& limit : limits.values) limit = static_cast<int>(random() % 3);
+    for (const kafka::FaultInfo& info : kafka::kFaults) {
+      if (IsDemandable(info)) limits[info.fault] = static_cast<int>(random() % 3);
+    }
     const Demand demand = Demand::UpTo(limits).AtMost(static_cast<int>(random() % 8));
     EXPECT_EQ(DemandOf(kafka::SettingsOf(Case{}.Within(demand, 1))), demand) << demand.Text();
   }

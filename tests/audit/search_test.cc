@@ -46,7 +46,8 @@ TEST(Prover, AgreesWithPlainChecksWhateverItRemembers) {
     Subject subject{.replicas = 2, .min_isr = 1 + random() % 2, .acks = kafka::Acks::kAll};
     subject.version = std::array{"0.10", "2.8", "4.0.0"}.at(random() % 3);
     Mix limits{};
-    for (int fault = 0; fault < 3; ++fault) ++limits.values.at(random() % limits.values.size());
+    const auto kinds = std::ranges::count_if(kafka::kFaults, IsDemandable);
+    for (int fault = 0; fault < 3; ++fault) ++limits.values.at(random() % kinds);
     const Demand demand = Demand::UpTo(limits).AtMost(static_cast<int>(1 + random() % 2));
     const Cases cases = CasesOf(subject, {});
     const Answer answer = prover.Ask(cases, demand);

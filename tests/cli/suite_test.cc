@@ -132,8 +132,7 @@ TEST_F(SuiteGate, LaysAMatrixOutAsAGridWithLinks) {
   const std::string name = "grid-kafka-version-0.10-fast--acked-durability";
   const std::string summary = scratch_.Read("o/README.md");
   EXPECT_THAT(summary, HasSubstr("\\- plain \\*text\\*\n\n| kafka-version | fast | safe |\n"));
-  EXPECT_THAT(summary,
-              HasSubstr("| 0.10 | [acked-durability](t%20t/" + name + ".md) **violated**"));
+  EXPECT_THAT(summary, HasSubstr("| 0.10 | **[violated](t%20t/" + name + ".md)**"));
   EXPECT_THAT(summary, HasSubstr("| not checked |\n| 4.1 |"));
   EXPECT_EQ(scratch_.Replicheck("trace replay 'o/t t/" + name + ".json'").exit_code, 0);
 

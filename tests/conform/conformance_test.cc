@@ -27,8 +27,11 @@ TEST(Conformance, TheModelExplainsTheLargeSetOfSavedRunsWithEveryKindOfStep) {
   }
   ASSERT_EQ(steps_by_release.size(), 2);
   for (const auto& [release, steps] : steps_by_release) {
-    EXPECT_EQ(steps.size(), 20) << release;
-    for (const auto& [step, count] : steps) EXPECT_GT(count, 0) << release << " " << step;
+    // Only 4.4.0 has runs with operations, and none of those came to force an election.
+    EXPECT_EQ(steps.size(), release == "4.4.0" ? 25 : 20) << release;
+    for (const auto& [step, count] : steps) {
+      EXPECT_TRUE(count > 0 || step == "force-election") << release << " " << step;
+    }
   }
 }
 

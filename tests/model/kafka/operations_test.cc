@@ -99,6 +99,14 @@ TEST(StayingDown, AsksWhetherWritesGoOnAndSaysWhichIsRefused) {
                   "below min ISR 2.*m1, fails with NOT_ENOUGH_REPLICAS.*never returns"));
 }
 
+TEST(StayingDown, AsksNoLivenessOfRandomRuns) {
+  EXPECT_EQ(KafkaFamily()
+                .plan(OptionsOfWords("--stay-down 1"), Purpose::kSingleRuns)
+                .value()
+                .questions.size(),
+            3);
+}
+
 TEST(Upgrades, TakeEachRuleFromTheNodeOrTheVersionThatDecidesIt) {
   const Config config = ConfigOf("--kafka-version 3.3 --upgrade-to 4.4");
   const auto first_stage_with = [&](RuleField rule) {
