@@ -63,7 +63,7 @@ inline std::string RandomOperations(unsigned seed, int replicas, int writes, int
         "--change-elr " + pick({"on", "off"}),
         "--forced-elections 1",
         "--upgrade-to " + pick({"3.7", "4.2", "4.4"}),
-        "--directory-failures 1 --stay-down 1",
+        absl::StrCat("--directory-failures 1 --stay-down ", std::min(faults, 1)),
         "--empty-restarts 1",
         pick({"--metadata-version 3.4", "--metadata zookeeper --protocol-version 2.6",
               "--metadata zookeeper --protocol-version 2.0 --message-format 0.10"})};
