@@ -100,7 +100,8 @@ std::vector<SingleStep> SingleSteps() {
        "controller.isr controller.offline isr_versions_behind unread_versions"},
       {failed + "repair", "directory_failed"},
       {"--empty-restarts 1; write; fetch broker=2 number=1; empty-restart broker=2",
-       "cache controller.fenced controller.isr faults isr_versions_behind leader log role "
+       "cache controller.fenced controller.isr faults isr_versions_behind late late_last_epoch "
+       "late_leader late_offset leader log role "
        "stopped_cleanly unread_versions"},
       {moving,
        "controller.adding controller.removing controller.unlisted isr_versions_behind "
