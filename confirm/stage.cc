@@ -13,14 +13,6 @@ namespace {
 
 using kafka::Kind;
 
-bool MakesNewVersion(const ScriptStep& step) {
-  const kafka::Controller& before = step.before.controller;
-  const kafka::Controller& after = step.after.controller;
-  return before.leader != after.leader || before.isr != after.isr || before.elr != after.elr ||
-         before.unlisted != after.unlisted || before.adding != after.adding ||
-         before.removing != after.removing;
-}
-
 bool AllAgree(const std::vector<Comparison>& rows) {
   return std::ranges::none_of(rows, &Comparison::differs);
 }
@@ -55,7 +47,9 @@ absl::Status Stage::Play(std::size_t index) {
   RETURN_IF_ERROR(PrepareTimers(index));
   RETURN_IF_ERROR(operator_.PreferWinner(step));
   RETURN_IF_ERROR(Act(index));
-  if (MakesNewVersion(step)) version_ends_.push_back(metadata_end);
+  if (step.after.controller.ChangedSince(step.before.controller)) {
+    version_ends_.push_back(metadata_end);
+  }
   RETURN_IF_ERROR(isr_.PassForgotten(step.after));
   return InformLeaders(step.after);
 }

@@ -106,10 +106,7 @@ std::vector<std::string> SideEffects(const kafka::Config& config, const kafka::S
   if (action.hesitation.awaited != kNobody) effects.emplace_back("hw-waits");
   if (action.kind == Kind::kFetch && before.broker(action.broker).unregistered)
     effects.emplace_back("unregistered");
-  const bool had_one = before.controller.reassigning() || action.kind == Kind::kReassign;
-  if (had_one && !after.controller.reassigning() && action.kind != Kind::kCancelReassignment) {
-    effects.emplace_back("completes");
-  }
+  if (CompletesReassignment(before, action, after)) effects.emplace_back("completes");
   const BrokerId leader = after.controller.leader;
   if (leader != kNobody && leader != before.controller.leader && action.kind != Kind::kMoveLeader) {
     constexpr std::array kNames = {"elects-from-isr", "elects-from-elr", "elects-last-known",

@@ -249,7 +249,7 @@ absl::Status CheckFaultsCanHappen(const Options& options, const Config& config) 
 // Each choice of what the brokers keep is a step of its own.
 absl::Status CheckOutageSize(const Options& options, const Config& config) {
   constexpr int kMostChoices = 5000;
-  const int victims = std::max(std::ranges::max(config.zone_sizes), 1) + config.spare_brokers;
+  const int victims = config.most_in_a_zone();
   if (!config.allows(Fault::kZoneOutage) || std::pow(config.writes + 1, victims) <= kMostChoices) {
     return absl::OkStatus();
   }

@@ -5,6 +5,7 @@
 #include "model/kafka/describe/wording.h"
 #include "model/kafka/protocol/follower.h"
 #include "model/kafka/protocol/producer.h"
+#include "model/kafka/protocol/stops.h"
 #include "properties/kafka/explain.h"
 #include "properties/kafka/property_spec.h"
 #include "text/words.h"
@@ -13,14 +14,6 @@ namespace replicheck::kafka {
 namespace {
 
 using absl::StrCat;
-
-BrokerSet DownForGood(const Config& config, const State& state) {
-  BrokerSet down;
-  for (const BrokerId id : config.brokers()) {
-    if (state.broker(id).stays_down) down.insert(id);
-  }
-  return down;
-}
 
 BrokerSet LastingReplicas(const Config& config, const State& state) {
   return config.brokers() - state.controller.unlisted - DownForGood(config, state);

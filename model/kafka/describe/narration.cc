@@ -363,14 +363,9 @@ class Narrator {
   }
 
   std::string Completion() const {
-    const bool had_one = before_.controller.reassigning() || action_.kind == Kind::kReassign;
-    if (!had_one || after_.controller.reassigning() || action_.kind == Kind::kCancelReassignment) {
-      return "";
-    }
-    const bool changes_isr = action_.kind == Kind::kShrinkIsr ||
-                             action_.kind == Kind::kIsrRequest ||
-                             action_.kind == Kind::kLateIsrRequest;
-    const bool elects = changes_isr && after_.controller.leader != before_.controller.leader;
+    if (!CompletesReassignment(before_, action_, after_)) return "";
+    const bool elects =
+        ChangesIsr(action_.kind) && after_.controller.leader != before_.controller.leader;
     return StrCat("; that completes the reassignment, with replicas ",
                   IsrText(config_.brokers() - after_.controller.unlisted),
                   elects ? DecisionText(config_, before_, after_) : "");

@@ -43,9 +43,7 @@ void AddOperationFacts(const Config& config, const State& state, BrokerId id, Pa
   if (config.operations.upgrade_to)
     party.facts.push_back({"release", ReleaseAt(config, broker.stage)});
   if (config.operations.new_min_isr > 0) {
-    party.facts.push_back(
-        {"min_isr",
-         std::int64_t{broker.new_min_isr ? config.operations.new_min_isr : config.min_isr}});
+    party.facts.push_back({"min_isr", std::int64_t{config.min_isr_setting(broker.new_min_isr)}});
   }
   if (state.controller.adding.contains(id)) party.badges.emplace_back("adding");
   if (state.controller.removing.contains(id)) party.badges.emplace_back("removing");
@@ -71,8 +69,7 @@ Party ControllerParty(const Config& config, const Controller& controller) {
     facts.push_back({"replicas", Members(config.brokers() - controller.unlisted)});
   }
   if (operations.new_min_isr > 0) {
-    facts.push_back({"min_isr", std::int64_t{controller.new_min_isr ? operations.new_min_isr
-                                                                    : config.min_isr}});
+    facts.push_back({"min_isr", std::int64_t{config.min_isr_setting(controller.new_min_isr)}});
   }
   if (operations.upgrade_to) facts.push_back({"release", ReleaseAt(config, controller.stage)});
   return party;

@@ -95,6 +95,10 @@ struct Config {
     for (Rules& later : later_rules) later.*rule = false;
   }
 
+  int min_isr_setting(bool changed) const { return changed ? operations.new_min_isr : min_isr; }
+  // Every spare broker may be in the largest zone.
+  int most_in_a_zone() const { return std::max(std::ranges::max(zone_sizes), 1) + spare_brokers; }
+
   // At the start of a run.
   int effective_min_isr() const {
     return rules.cap_min_isr ? std::min(min_isr, replicas) : min_isr;

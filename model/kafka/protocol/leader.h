@@ -22,7 +22,7 @@ struct FetchAnswer {
 
 // effectiveMinIsr
 inline int MinIsrOf(const Config& config, const Broker& leader) {
-  const int setting = leader.new_min_isr ? config.operations.new_min_isr : config.min_isr;
+  const int setting = config.min_isr_setting(leader.new_min_isr);
   const int listed = config.broker_count() - leader.unlisted.size();
   return config.rules_at(leader.stage).cap_min_isr ? std::min(setting, listed) : setting;
 }

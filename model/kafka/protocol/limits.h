@@ -32,8 +32,7 @@ inline int UpsetsWithin(const Config& config, int faults) {
   const auto more_victims = [&](Fault fault, int victims) {
     return std::min(config.fault_limits[fault], faults) * (victims - 1);
   };
-  const int largest_zone = std::max(std::ranges::max(config.zone_sizes), 1) + config.spare_brokers;
-  return faults + more_victims(Fault::kZoneOutage, largest_zone) +
+  return faults + more_victims(Fault::kZoneOutage, config.most_in_a_zone()) +
          more_victims(Fault::kZoneCut, config.broker_count()) +
          operations.requests() * (config.spare_brokers > 1 || operations.requests() > 1 ? 2 : 1) +
          operations.forced_elections + (operations.new_min_isr > 0 ? 1 : 0) +

@@ -58,9 +58,7 @@ void Elect(const Config& config, Controller& controller, BrokerId winner, bool u
 }
 
 void NameWinner(Action& action, BrokerId winner) {
-  const bool changes_isr = action.kind == Kind::kShrinkIsr || action.kind == Kind::kIsrRequest ||
-                           action.kind == Kind::kLateIsrRequest;
-  if (changes_isr) {
+  if (ChangesIsr(action.kind)) {
     action.number = winner;
   } else {
     action.other = winner;
@@ -70,7 +68,7 @@ void NameWinner(Action& action, BrokerId winner) {
 }  // namespace
 
 int MinIsrOf(const Config& config, const Controller& controller) {
-  const int setting = controller.new_min_isr ? config.operations.new_min_isr : config.min_isr;
+  const int setting = config.min_isr_setting(controller.new_min_isr);
   if (!config.rules_at(controller.stage).cap_min_isr) return setting;
   const int listed = config.broker_count() - controller.unlisted.size();
   return std::min(setting, controller.partition == Partition::kOther ? config.replicas : listed);
@@ -123,10 +121,7 @@ BrokerSet ElectableAmong(const Config& config, const State& state, BrokerSet bro
 // build
 void PublishIfChanged(const Config& config, State& state, const Controller& old) {
   Controller& now = state.controller;
-  if (now.leader == old.leader && now.isr == old.isr && now.elr == old.elr &&
-      now.unlisted == old.unlisted && now.adding == old.adding && now.removing == old.removing) {
-    return;
-  }
+  if (!now.ChangedSince(old)) return;
   // A replica on a disk that it has not reported wins no election, so this one kept its directory
   // id.
   if (now.leader != old.leader && now.leader != kNobody && !config.fine_timing) {

@@ -120,6 +120,11 @@ enum class Partition : std::uint8_t { kEither, kFirst, kOther };
 
 struct Controller {
   bool reassigning() const { return !(adding | removing).empty(); }
+  // Whether going from that to this makes a new version of the partition.
+  bool ChangedSince(const Controller& old) const {
+    return leader != old.leader || isr != old.isr || elr != old.elr || unlisted != old.unlisted ||
+           adding != old.adding || removing != old.removing;
+  }
   bool operator==(const Controller&) const = default;
 
   BrokerId leader = kNobody;

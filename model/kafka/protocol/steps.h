@@ -170,6 +170,16 @@ inline constexpr std::array kSteps = std::to_array<StepInfo>({
 
 constexpr const StepInfo& InfoOf(Kind kind) { return kSteps.at(static_cast<int>(kind)); }
 
+// Whether the controller takes a new ISR from the leader in such a step.
+constexpr bool ChangesIsr(Kind kind) {
+  return kind == Kind::kShrinkIsr || kind == Kind::kIsrRequest || kind == Kind::kLateIsrRequest;
+}
+
+inline bool CompletesReassignment(const State& before, const Action& action, const State& after) {
+  const bool had_one = before.controller.reassigning() || action.kind == Kind::kReassign;
+  return had_one && !after.controller.reassigning() && action.kind != Kind::kCancelReassignment;
+}
+
 constexpr bool IsFault(const Action& action) {
   return InfoOf(action.kind).fault && action.outcome != Outcome::kNeeded &&
          action.outcome != Outcome::kCutOff;

@@ -143,10 +143,7 @@ void AddReturn(const Config& config, const State& state, BrokerId id, KafkaSteps
 
 void AddStayingDown(const Config& config, const State& state, BrokerId id, KafkaSteps& steps) {
   if (!config.may_stay_down()) return;
-  BrokerSet down = BrokerSet::Of(id);
-  for (const BrokerId other : config.brokers()) {
-    if (state.broker(other).stays_down) down.insert(other);
-  }
+  const BrokerSet down = DownForGood(config, state) | BrokerSet::Of(id);
   if (config.zone_stays_down ? !state.broker(id).zone.includes(down)
                              : down.size() > config.stay_down) {
     return;
@@ -198,6 +195,14 @@ void StopCleanly(const Config& config, State& state, BrokerId id) {
   broker.flushed = broker.log.leo();
   broker.saved_hw = broker.hw;
   broker.stopped_cleanly = marks;
+}
+
+BrokerSet DownForGood(const Config& config, const State& state) {
+  BrokerSet down;
+  for (const BrokerId id : config.brokers()) {
+    if (state.broker(id).stays_down) down.insert(id);
+  }
+  return down;
 }
 
 void AddStopsAndRestarts(const Config& config, const State& state, const Scope& scope,

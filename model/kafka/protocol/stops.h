@@ -14,6 +14,8 @@ void LosePower(const Config& config, State& state, BrokerId id, Offset kept);
 // The broker's half of a controlled shutdown. The controller's is to fence it.
 void StopCleanly(const Config& config, State& state, BrokerId id);
 
+BrokerSet DownForGood(const Config& config, const State& state);
+
 void AddStopsAndRestarts(const Config& config, const State& state, const Scope& scope,
                          KafkaSteps& steps);
 
