@@ -4,7 +4,7 @@
 source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 
 # The samples of a release are frozen, so they are not held to today's style.
-sources() { git ls-files --cached --others --exclude-standard -z "$@" ':!tests/release_1/samples'; }
+sources() { git ls-files --cached --others --exclude-standard -z "$@" ':!tests/release_*/samples/*'; }
 
 lint_layout() {
   need_packages python3

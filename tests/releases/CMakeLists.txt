@@ -1,3 +1,3 @@
-replicheck_tests(release_1 DEPENDS
+replicheck_tests(releases DEPENDS
   replicheck_program replicheck_properties replicheck_test_support nlohmann_json::nlohmann_json)
-add_dependencies(release_1_tests replicheck)
+add_dependencies(releases_tests replicheck)

@@ -1,0 +1,2 @@
+model: atomic
+truncation: kip101
