@@ -348,11 +348,23 @@ class Stepper {
     }
   }
 
-  // Of an event's outcomes that are alike it keeps the first, in which the most arrives.
-  void Keep(const Action& action, const State<P>& state) {
+  // True if a call has only dropped the held-up answer to an earlier one. Such a call keeps no
+  // promise, or a node could call one peer in vain for ever and never call the others.
+  bool OnlyDropsAnswer(const State<P>& state) const {
+    if (!setup_.network.calls_held_up || state.network.count >= from_.network.count) return false;
+    State<P> rest = state;
+    rest.network = from_.network;
+    return SameBytes(rest, from_);
+  }
+
+  // Adds the step, unless an earlier outcome of this event gave the same state.
+  void Keep(Action action, const State<P>& state) {
     if (SameBytes(state, from_)) return;
     for (const auto& earlier : steps_.all().subspan(first_outcome_)) {
       if (SameBytes(earlier.state, state)) return;
+    }
+    if (action.fairness_group != Action::kUnfair && OnlyDropsAnswer(state)) {
+      action.fairness_group = Action::kUnfair;
     }
     [[maybe_unused]] State<P>& kept = steps_.Add(action, state);
     if constexpr (HasRecord<P>) protocol_.Record(std::as_const(kept), kept.history);
