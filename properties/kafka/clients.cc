@@ -34,6 +34,16 @@ RecordSet FindMisplaced(const State& state) {
   return {};
 }
 
+// An idempotent producer gets a second copy into one log, or a message behind a later one, only by
+// starting a new sequence.
+void ExplainNewSequence(const Config& config, const KafkaRun& run, Trace& trace) {
+  MessageSet refused;
+  for (const Action& action : run.actions) {
+    if (action.kind == Kind::kNewSequence) refused.insert(MessageId{action.number});
+  }
+  ExplainOvertaking(config, run, refused, trace);
+}
+
 template <bool kRepeat>
 PropertySpec NothingMisplaced(const PropertyInfo& info) {
   const auto conclude = [](const Config& config, const KafkaRun& run, Trace& trace) {
@@ -50,6 +60,7 @@ PropertySpec NothingMisplaced(const PropertyInfo& info) {
       trace.conclusion.emplace_back(
           "Without idempotence a leader cannot tell a retry from a new message.");
     }
+    ExplainNewSequence(config, run, trace);
   };
   PropertySpec spec = MakeSpec(
       info, [](const Config&, const State& state) { return FindMisplaced<kRepeat>(state).empty(); },
@@ -86,11 +97,19 @@ PropertySpec ProcessedOnce() {
   PropertySpec spec = MakeSpec(
       {"processed-once", "The application's consumer never processes a message twice"},
       [](const Config&, const State& state) { return state.consumer.processed_twice.empty(); },
-      [](const Config&, const KafkaRun& run, Trace& trace) {
-        trace.conclusion = {StrCat(Listed(MessageNames(run.states.back().consumer.processed_twice)),
-                                   " was processed twice."),
-                            "A consumer that skips the ids it has seen (--skip-duplicates true) "
-                            "would not have done so."};
+      [](const Config& config, const KafkaRun& run, Trace& trace) {
+        const State& end = run.states.back();
+        trace.conclusion = {
+            StrCat(Listed(MessageNames(end.consumer.processed_twice)), " was processed twice."),
+            "A consumer that skips the ids it has seen (--skip-duplicates true) "
+            "would not have done so."};
+        if (run.actions.empty() || run.actions.back().kind != Kind::kProcess) return;
+        // If the log has lost the first copy, the message would have come again in any sequence.
+        const Log earlier =
+            end.broker(run.actions.back().broker).log.Below(end.consumer.position - 1);
+        if (end.messages_of(earlier.records()).contains(MessageId{run.actions.back().number})) {
+          ExplainNewSequence(config, run, trace);
+        }
       });
   spec.clients = {.retrying_producer = true, .application = true};
   return spec;

@@ -5,6 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "model/kafka/describe/wording.h"
+#include "text/words.h"
 
 namespace replicheck::kafka {
 namespace {
@@ -97,6 +98,29 @@ void MarkRecords(const KafkaRun& run, RecordSet records, Cell::Mark mark, Trace&
       }
     }
   }
+}
+
+bool ExplainOvertaking(const Config& config, const KafkaRun& run, MessageSet messages,
+                       Trace& trace) {
+  if (!config.rules.any_first_sequence || !config.idempotence || config.outbox) return false;
+  for (std::size_t step = run.actions.size(); step > 0; --step) {
+    const Action& action = run.actions[step - 1];
+    const State& before = run.states[step - 1];
+    const bool sends = action.kind == Kind::kWrite || action.kind == Kind::kResend;
+    if (!sends || action.outcome == Outcome::kRequestLost) continue;
+    if (!before.messages_of(before.broker(action.broker).log.records()).empty()) continue;
+    const MessageSet overtaken =
+        (messages & MessageSet::UpTo(action.number - 1)) - before.messages_of(before.acknowledged);
+    if (overtaken.empty()) continue;
+    trace.conclusion.push_back(
+        StrCat("At step ", step, " ", BrokerName(action.broker), " took ",
+               MessageName(MessageId{action.number}), " ahead of ", Listed(MessageNames(overtaken)),
+               ": a leader accepts any sequence number from a producer of which it has no record "
+               "(KAFKA-14359). max.in.flight.requests.per.connection=1 (--max-in-flight 1) "
+               "prevents that."));
+    return true;
+  }
+  return false;
 }
 
 void ExplainLoss(const Config& config, const KafkaRun& run, RecordSet lost, BrokerId broker,

@@ -22,6 +22,11 @@ void MarkRecords(const KafkaRun& run, RecordSet records, Cell::Mark mark, Trace&
 void ExplainLoss(const Config& config, const KafkaRun& run, RecordSet lost, BrokerId broker,
                  Trace& trace);
 
+// Names KAFKA-14359 and its cure, and returns true, if a leader without a record of the idempotent
+// producer took a later message while one of `messages` was unanswered.
+bool ExplainOvertaking(const Config& config, const KafkaRun& run, MessageSet messages,
+                       Trace& trace);
+
 // For the start of a sentence. Names such as "m1" keep their small letter.
 std::string Capitalized(std::string text);
 

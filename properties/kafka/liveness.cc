@@ -101,7 +101,9 @@ template <class Test, class Summary>
 PropertySpec InTheEnd(const char* name, const char* meaning, Test test, Summary summary) {
   return MakeSpec({name, meaning, PropertyKind::kSettles}, test,
                   [=](const Config& config, const KafkaRun& run, Trace& trace) {
-                    trace.conclusion = {summary(config, run, trace)};
+                    trace.conclusion.clear();
+                    const std::string first = summary(config, run, trace);
+                    trace.conclusion.insert(trace.conclusion.begin(), first);
                     ExplainAbsence(config, run.states.back(), trace);
                     ExplainStuckFollowers(config, run, trace);
                   });
@@ -164,6 +166,10 @@ std::string SummarizeUndelivered(const Config& config, const KafkaRun& run, Trac
                             ", which the consumer never processes";
   if (end.acting_leader() == kNobody) return never + ": there is no leader.";
   const Broker& leader = end.broker(end.acting_leader());
+  // The producer still sends these, so only their sequence numbers can keep them out.
+  const MessageSet retried = missed - end.messages_of(leader.log.records() | end.acknowledged);
+  const bool overtaken =
+      AcceptsWrites(config, leader) && ExplainOvertaking(config, run, retried, trace);
   if (!(leader.log.Below(end.consumer.position).records() & copies).empty()) {
     return never + ": the log was cut and written anew behind the consumer's position.";
   }
@@ -171,6 +177,9 @@ std::string SummarizeUndelivered(const Config& config, const KafkaRun& run, Trac
   for (const RecordId record : copies) {
     if (end.offset_of(record) != kNowhere)
       trace.lost_offsets.push_back(config.RealOffset(end.offset_of(record)));
+  }
+  if (overtaken && retried == missed) {
+    return never + ": the leader has no copy, and refuses every retry as out of sequence.";
   }
   return never + (AcceptsWrites(config, leader)
                       ? ": the leader has no copy, and nothing sends it again."

@@ -94,6 +94,32 @@ TEST(Producer, NeedsIdempotenceAgainstDuplicatesAndReordering) {
               ElementsAre("violated", "violated"));
 }
 
+TEST(Producer, AnOvertakenFirstMessageIsNamedWithItsCure) {
+  for (const char* property :
+       {"eventual-delivery", "in-order", "no-duplicates", "processed-once"}) {
+    const std::string options =
+        std::string("--replicas 2 --min-isr 2 --faults 0 --retries 2 --property ") + property;
+    EXPECT_THAT(StoryOf(Check(options).properties[0]),
+                ContainsRegex("took m2 ahead of m1.*KAFKA-14359.*--max-in-flight 1"))
+        << property;
+    EXPECT_EQ(Check(options + " --max-in-flight 1").verdict(), Verdict::kHolds) << property;
+  }
+}
+
+TEST(Producer, OtherCausesAreNotBlamedOnOvertaking) {
+  for (const char* options :
+       {"--faults 0 --property in-order --idempotence false",
+        "--faults 0 --property no-duplicates --outbox true",
+        "--faults 0 --property processed-once --idempotence false",
+        "--disk-wipes 1 --property processed-once --max-in-flight 1",
+        "--disk-wipes 1 --property eventual-delivery --max-in-flight 1",
+        "--disk-wipes 1 --property eventual-delivery --rule any_first_sequence=off"}) {
+    const CheckResult result = Check(std::string("--replicas 1 ") + options);
+    EXPECT_EQ(result.verdict(), Verdict::kViolated) << options;
+    EXPECT_THAT(StoryOf(result.properties[0]), ::testing::Not(HasSubstr("KAFKA-14359"))) << options;
+  }
+}
+
 TEST(Producer, WithAcks0LosesAWriteWithoutAnyFault) {
   EXPECT_THAT(Verdicts(Check("--acks 0 --faults 0")), ElementsAre("holds", "holds", "violated"));
 }
