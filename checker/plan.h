@@ -51,6 +51,11 @@ struct Plan {
   std::string prefix_file;  // Empty if it came from none.
   // The tasks leave out each state in which one of these expressions is not true.
   std::vector<std::string> assumptions;
+
+  // Options whose default has changed, each with the value that checkpoints listed for the former
+  // default, or an empty one if they listed none. A checkpoint that lists this value, or is of an
+  // older revision, starts afresh instead of being refused for a difference in the option.
+  std::vector<Setting> former_defaults;
 };
 
 // A liveness property that nobody asked, and that every fair run breaks. If it holds, the

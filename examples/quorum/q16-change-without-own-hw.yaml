@@ -7,5 +7,7 @@ spare-controllers: 0
 voter-changes: 2
 writes: 0
 faults: 0
+# With four voters, a message that is held up makes the search slow.
+delays: 0
 rule: {change_needs_own_hw: off}
 property: committed-durability

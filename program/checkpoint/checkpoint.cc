@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <set>
 
 #include "checker/records.h"
 #include "program/plan_identity.h"
@@ -189,23 +190,29 @@ absl::StatusOr<bool> Checkpoint::Accepts(const Manifest& found, const Plan& plan
                     "; use a newer replicheck, or another folder");
   }
   const bool older = same_model && found.revision < plan.revision;
+  std::set<std::string> may_differ;
+  if (older) may_differ = {"reduction", kRevisionOption};
+  std::string outdated = "a build whose model takes other steps or stores them otherwise";
+  for (const Setting& former : plan.former_defaults) {
+    if (!older && std::ranges::count(found.identity, former) == 0) continue;
+    may_differ.insert(former.name);
+    outdated = absl::StrCat("a search with --", former.name, " ", former.value,
+                            ", which is no longer the default");
+  }
+  if (older) outdated = "an older" + revisions + ". The model has been corrected since";
   // Starting afresh empties the folder, so even then it must be this check's own.
   const auto compared = [&](std::vector<Setting> identity) {
-    std::erase_if(identity, [&](const Setting& setting) {
-      return older && (setting.name == "reduction" || setting.name == kRevisionOption);
-    });
+    std::erase_if(identity,
+                  [&](const Setting& setting) { return may_differ.contains(setting.name); });
     return identity;
   };
   if (const auto difference = Difference(compared(found.identity), compared(manifest_.identity))) {
     return BadInput("the ", Name(), " is for other settings: ", *difference,
                     ". Use the same settings, or another folder");
   }
-  if (!older && found.fingerprint == manifest_.fingerprint) return true;
+  if (may_differ.empty() && found.fingerprint == manifest_.fingerprint) return true;
   opening_note_ =
-      absl::StrCat("The ", Name(), " is from ",
-                   older ? "an older" + revisions
-                         : "a build whose model takes other steps or stores them otherwise",
-                   older ? ". The model has been corrected since" : "",
+      absl::StrCat("The ", Name(), " is from ", outdated,
                    ". Its states no longer prove anything, so the search starts afresh.");
   options_.warn(opening_note_);
   return false;

@@ -40,6 +40,7 @@ bool AsksExpression(const Options& options) {
 absl::StatusOr<Plan> PlanWithNote(const Planner& planner, const Options& options,
                                   const std::string& subject) {
   ASSIGN_OR_RETURN(Plan plan, planner(options));
+  if (!options.Has("delays")) plan.former_defaults = {{"delays", "0"}};
   const bool for_cause =
       std::ranges::count(plan.settings, Setting{kTimeoutsOption, kTimeoutsForCause}) > 0;
   plan.notes.push_back(

@@ -141,7 +141,7 @@ Config AskForConfig(Parameters& ask) {
           false) &&
       !config.timeouts_need_cause;
   config.delays =
-      ask.Number("delays", "Messages that can be held up at a time", 0, {0, kMaxDelays});
+      ask.Number("delays", "Messages that can be held up at a time", 1, {0, kMaxDelays});
   AskForFaults(ask, config);
   ask.StateBounds(BoundsOf(config));
   return config;

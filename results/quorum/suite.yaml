@@ -1,7 +1,8 @@
 name: The controller quorum
 description: >
   What operators do that breaks KRaft's quorum, and rules that it once lacked. Each case is followed
-  by the same check without its cause. All have three voters and Kafka 4.4, unless they say otherwise.
+  by the same check without its cause. All have three voters, Kafka 4.4 and one message that
+  can be held up, unless they say otherwise.
 checks:
   - name: O1 a wiped static voter
     file: ../../examples/quorum/o1-wiped-static-voter.yaml
@@ -75,6 +76,7 @@ checks:
     file: ../../examples/quorum/o7-wrong-voter-removed.yaml
     description: It resigns, and nobody is elected until the stopped voter returns.
     assume: controller_1.up
+    delays: 0
     expect: {leader-returns: {verdict: violated, faults: 1, actions: [remove-voter]}}
   - name: O7 when the stopped voter returns
     file: ../../examples/quorum/o7-wrong-voter-removed.yaml

@@ -7,7 +7,7 @@ from pathlib import Path
 import peers
 from measure import run_once, verdict
 
-QUORUM = "--model quorum --voters 3 --elections 2 --writes 1 --faults 2 --threads 2".split()
+QUORUM = "--model quorum --voters 3 --elections 2 --writes 1 --faults 2 --delays 0 --threads 2"
 QUORUM_CASES = ["--voter-set dynamic", "--voter-set static", "--voter-set static --disk-wipes 0"]
 SIZES = {"backups": "2", "writes": "3", "crashes": "1"}
 
@@ -16,7 +16,7 @@ def quorum(program, report):
     spin = peers.spin_seconds()
     for options in QUORUM_CASES:
         title = f"Quorum, `{options}`"
-        run = report.add(title, verdict(program, 3, QUORUM + options.split()))
+        run = report.add(title, verdict(program, 3, f"{QUORUM} {options}".split()))
         report.at_most(title, run.seconds / spin, 1, " T")
 
 

@@ -154,6 +154,24 @@ TEST_F(Release2Files, AtomicAndQuorumCheckpointsResume) {
   }
 }
 
+TEST_F(Release2Files, QuorumCheckpointsWithTheFormerDefaultStartAfresh) {
+  for (const std::string stage : {"half-done", "finished"}) {
+    const std::string command = "check quorum.yaml --checkpoint quorum-" + stage;
+    for (const char* other : {" --delays 1", " --writes 0"}) {
+      EXPECT_THAT(scratch_.Replicheck(command + other).err, HasSubstr("for other settings"));
+    }
+    EXPECT_THAT(ExpectOutput(command, "quorum"),
+                ContainsRegex("--delays 0, which is no longer the default.*starts afresh"));
+    EXPECT_THAT(ExpectOutput(command, "quorum"), HasSubstr("this result is from the checkpoint"));
+  }
+}
+
+TEST_F(Release2Files, ACheckpointWithAValueThatWasNeverTheDefaultIsRefused) {
+  const std::string command = "check quorum.yaml --writes 0 --checkpoint two";
+  ASSERT_EQ(scratch_.Replicheck(command + " --delays 2").exit_code, 0);
+  EXPECT_THAT(scratch_.Replicheck(command).err, HasSubstr("for other settings"));
+}
+
 TEST_F(Release2Files, TracesShowReplayAndExport) { ExpectTracesOpen(27); }
 
 }  // namespace

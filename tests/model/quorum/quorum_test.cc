@@ -15,10 +15,10 @@ Finished CheckQuorum(const std::string& options) {
 TEST(Quorum, ABoundOnEpochsFakesNoStuckState) {
   for (const char* release : {"3.6", "3.9", "4.4"}) {
     for (const char* elections : {"0", "1", "2"}) {
-      const std::string options =
-          std::string(
-              "--property leader-returns --writes 0 --kills 1 --isolations 1 --kafka-version ") +
-          release + " --elections " + elections;
+      const std::string options = std::string(
+                                      "--property leader-returns --writes 0 --kills 1 --isolations "
+                                      "1 --delays 0 --kafka-version ") +
+                                  release + " --elections " + elections;
       EXPECT_EQ(CheckQuorum(options).exit_code, 0) << options;
     }
   }
@@ -40,15 +40,29 @@ TEST(Quorum, HeldUpMessagesChangeNoSmallVerdict) {
   for (const auto& [options, code] : {std::pair{"--kills 1", 0},
                                       {"--disk-wipes 1", 1},
                                       {"--disk-wipes 1 --voter-set dynamic", 0}}) {
-    EXPECT_EQ(CheckQuorum(std::string("--delays 1 --elections 1 ") + options).exit_code, code)
-        << options;
+    EXPECT_EQ(CheckQuorum(std::string("--elections 1 ") + options).exit_code, code) << options;
   }
+}
+
+TEST(Quorum, OneMessageCanBeHeldUpByDefault) {
+  const std::string options =
+      "--kafka-version 3.9 --voters 2 --disk-wipes 1 --new-disk old-image --property log-matching";
+  EXPECT_EQ(CheckQuorum(options).exit_code, 1);
+  EXPECT_EQ(CheckQuorum(options + " --delays 0").exit_code, 0);
+}
+
+// The two voters that are left must ask each other too, and not only the one that refuses.
+TEST(Quorum, HeldUpRefusalsStarveNoElection) {
+  EXPECT_EQ(CheckQuorum("--property leader-returns --voter-set dynamic --disk-wipes 1 "
+                        "--elections 1 --writes 0")
+                .exit_code,
+            0);
 }
 
 // The case of Figure 8 in the Raft paper.
 TEST(Quorum, TheHwNeedsARecordOfTheLeadersEpoch) {
   const std::string check =
-      "--faults 0 --property committed-durability --kafka-version 3.9 --elections 3 "
+      "--faults 0 --property committed-durability --kafka-version 3.9 --elections 3 --delays 0 "
       "--rule hw_needs_own_epoch=";
   EXPECT_EQ(CheckQuorum(check + "off").exit_code, 1);
   EXPECT_EQ(CheckQuorum(check + "on").exit_code, 0);
@@ -101,7 +115,8 @@ TEST(Quorum, ALateAcknowledgementFromARemovedVoterEndsTheLeader) {
 
 // Before 3.9 a voter that has lost track of the leader finds it only by raising the epoch.
 TEST(Quorum, AVoterThatWaitsForTheNextEpochIsNotStuck) {
-  EXPECT_EQ(CheckQuorum("--property leader-returns --kafka-version 3.6 --elections 1 --faults 3")
+  EXPECT_EQ(CheckQuorum(
+                "--property leader-returns --kafka-version 3.6 --elections 1 --faults 3 --delays 0")
                 .exit_code,
             0);
 }
@@ -122,7 +137,7 @@ TEST(Quorum, TracesReplayAndCanBeContinued) {
        {"o1-wiped-static-voter", "o7-wrong-voter-removed", "q2-no-pre-vote"}) {
     SCOPED_TRACE(example);
     const std::string file = SourcePath(std::string("examples/quorum/") + example + ".yaml");
-    EXPECT_EQ(scratch.Replicheck("check " + file + " --save-trace t.json").exit_code, 1);
+    EXPECT_EQ(scratch.Replicheck("check " + file + " --delays 0 --save-trace t.json").exit_code, 1);
     EXPECT_EQ(scratch.Replicheck("trace replay t.json").exit_code, 0);
     EXPECT_EQ(scratch.Replicheck("check --start-from t.json:2").exit_code, 1);
   }
