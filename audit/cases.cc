@@ -245,7 +245,8 @@ kafka::Config Case::Key() const {
 kafka::Config Case::Within(const Demand& demand, int writes) const {
   kafka::Config bounded = config;
   bounded.min_isr = std::min(config.min_isr, kafka::kMaxMinIsr);
-  bounded.writes = writes;
+  bounded.any_writes = writes == kAnyWrites;
+  bounded.writes = bounded.any_writes ? kafka::kMostTracedWrites : writes;
   bounded.max_faults = demand.total;
   bounded.fault_limits = demand.limits;
   bounded.at_once = demand.at_once;

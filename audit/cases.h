@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <limits>
 #include <map>
 #include <optional>
 #include <string>
@@ -15,6 +16,9 @@
 #include "model/kafka/protocol/config.h"
 
 namespace replicheck::audit {
+
+// As a number of writes, this stands for any number.
+inline constexpr int kAnyWrites = std::numeric_limits<int>::max();
 
 // The model takes one more, but an audit neither assumes nor proposes so many.
 inline constexpr int kMostUsualReplicas = 5;

@@ -25,7 +25,8 @@ Judgement JudgeVariant(Prover& prover, const Cases& cases, const Gate& gate, Eff
             .reason = absl::StrCat("writes stop with ", Counted(spare + 1, "broker"),
                                    " down, but have to go on with ", gate.spare)};
   }
-  return {answer.survives ? Standing::kSurvives : Standing::kUnsettled};
+  return {.standing = answer.survives ? Standing::kSurvives : Standing::kUnsettled,
+          .writes = answer.writes};
 }
 
 // "--acks supplies it".
@@ -69,16 +70,19 @@ Judgement Judge(Prover& prover, const Subject& subject, const RuleChoices& choic
   // Variants are sorted from safe to unsafe, so a failing one is sought from the back.
   const Cases* failing = nullptr;
   bool settled = true;
+  int writes = 0;
   for (const Effort tried : {std::min(effort, Effort::kQuick), effort}) {
+    writes = kAnyWrites;
     for (auto cases = variants->rbegin(); cases != variants->rend(); ++cases) {
       if (failing != nullptr || !settled) break;
       const Judgement judgement = JudgeVariant(prover, *cases, gate, tried);
       if (judgement.fails()) failing = &*cases;
       settled = judgement.standing != Standing::kUnsettled;
+      writes = std::min(writes, judgement.writes);
     }
   }
   if (!settled) return Unsettled(prover, subject);
-  if (failing == nullptr) return {Standing::kSurvives};
+  if (failing == nullptr) return {.standing = Standing::kSurvives, .writes = writes};
 
   for (const Cases& cases : *variants) {
     const Standing standing = JudgeVariant(prover, cases, gate, effort).standing;

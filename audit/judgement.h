@@ -26,6 +26,7 @@ struct Judgement {
   std::optional<Loss> loss;  // Within the demand.
   std::string reason;        // Why, unless it survives or loses.
   Demand broken;             // By the loss.
+  int writes = kAnyWrites;   // For how many it survives.
 };
 
 Judgement Judge(Prover& prover, const Subject& subject, const RuleChoices& choices,

@@ -50,34 +50,39 @@ Answer Prover::Ask(const Cases& cases, const Demand& demand, Effort effort) {
     return {.loss = std::move(loss), .broken = demand};
 
   // Most losses need just one write, and a search with one is several times cheaper.
-  const int most_writes = effort == Effort::kQuick ? 1 : writes_;
+  const int most_writes = effort == Effort::kQuick  ? 1
+                          : effort == Effort::kCell ? kCellWrites
+                                                    : writes_;
   for (const int writes : {1, most_writes}) {
     for (const Query& query : queries) {
-      if (IsClear(query, writes)) continue;
+      if (WritesCleared(query) >= writes) continue;
       if (effort != Effort::kRecall && IsWorthTrying(query, writes)) {
         const absl::Status status = Search(query, writes);
         if (!status.ok()) status_ = absl::InternalError(status.message());
       }
       if (std::optional<Loss> loss = SmallestLoss({query}))
         return {.loss = std::move(loss), .broken = demand};
-      if (!IsClear(query, writes)) return {};
+      if (WritesCleared(query) < writes) return {};
     }
   }
-  return {.survives = true};
+  Answer answer{.survives = true};
+  for (const Query& query : queries) answer.writes = std::min(answer.writes, WritesCleared(query));
+  return answer;
 }
 
 Answer Prover::AskGate(const Cases& cases, const Gate& gate, Effort effort) {
-  bool survives = true;
+  Answer all;
   // A loss in any demand settles the gate, so every demand has its cheap searches first.
   for (const Effort tried : {std::min(effort, Effort::kQuick), effort}) {
-    survives = true;
+    all = {.survives = true};
     for (const Demand& demand : gate.Demands()) {
       Answer answer = Ask(cases, demand, tried);
       if (answer.loss) return answer;
-      survives = survives && answer.survives;
+      all.survives &= answer.survives;
+      all.writes = std::min(all.writes, answer.writes);
     }
   }
-  return {.survives = survives};
+  return all;
 }
 
 void Prover::Allow(Clock::time_point deadline, Clock::duration patience) {
@@ -89,10 +94,13 @@ bool Prover::CanSearch() const {
   return status_.ok() && search_.ReasonToStop() == StopReason::kNone;
 }
 
-bool Prover::IsClear(const Query& query, int writes) {
-  return std::ranges::any_of(query.known->clear, [&](const Bounds& clear) {
-    return clear.Includes({query.demand, writes});
-  });
+// Returns 0 if no search has cleared the demand.
+int Prover::WritesCleared(const Query& query) {
+  int most = 0;
+  for (const Bounds& clear : query.known->clear) {
+    if (clear.demand.Includes(query.demand)) most = std::max(most, clear.writes);
+  }
+  return most;
 }
 
 std::optional<Loss> Prover::SmallestLoss(const std::vector<Query>& queries) {
@@ -138,7 +146,7 @@ absl::Status Prover::Search(const Query& query, int writes) {
   PropertyResult& found = result.properties.front();
   Knowledge& known = *query.known;
   if (found.verdict == Verdict::kHolds) {
-    known.clear.push_back({query.demand, writes});
+    known.clear.push_back({query.demand, found.also_holds.empty() ? writes : kAnyWrites});
   } else if (found.clear_up_to_faults) {
     known.clear.push_back({query.demand.AtMost(*found.clear_up_to_faults), writes});
   }
@@ -149,7 +157,8 @@ absl::Status Prover::Search(const Query& query, int writes) {
     known.losses.push_back({query.in, mix, writes, query.demand.at_once,
                             std::make_shared<const Trace>(*std::move(found.trace)), races});
   } else if (found.verdict != Verdict::kHolds) {
-    stopped_by_ = result.stopped_by;
+    stopped_by_ = result.stopped_by.empty() ? "the lack of a proof for any number of writes"
+                                            : result.stopped_by;
     const bool timed_out = search.ReasonToStop() == StopReason::kTime;
     known.unfinished.push_back(
         {{query.demand, writes}, timed_out ? Clock::now() - start : Clock::duration::max()});

@@ -20,6 +20,8 @@ using Clock = std::chrono::steady_clock;
 
 inline constexpr const char* kProperty = "acked-durability";
 
+inline constexpr int kCellWrites = 2;
+
 // A run that loses an acknowledged write.
 struct Loss {
   // The run with the settings of `in` and just its own faults, for `check` and `trace replay`.
@@ -36,6 +38,7 @@ struct Loss {
 enum class Effort {
   kRecall,  // No search: only what earlier ones have shown.
   kQuick,   // With one write. A loss is real, but surviving is only a hint.
+  kCell,    // With the two writes of a scorecard's cell, unless a proof covers any number.
   kFull,
 };
 
@@ -43,6 +46,7 @@ struct Answer {
   bool settled() const { return survives || loss; }
 
   bool survives = false;
+  int writes = kAnyWrites;  // For how many it is known to survive.
   std::optional<Loss> loss;
   Demand broken;  // By the loss.
 };
@@ -69,10 +73,6 @@ class Prover {
 
  private:
   struct Bounds {
-    bool Includes(const Bounds& other) const {
-      return other.writes <= writes && demand.Includes(other.demand);
-    }
-
     Demand demand;
     int writes = 0;
   };
@@ -91,7 +91,7 @@ class Prover {
     Knowledge* known;
   };
 
-  static bool IsClear(const Query& query, int writes);
+  static int WritesCleared(const Query& query);
   static std::optional<Loss> SmallestLoss(const std::vector<Query>& queries);
   bool IsWorthTrying(const Query& query, int writes) const;
   absl::Status Search(const Query& query, int writes);

@@ -140,7 +140,7 @@ class Schedule {
       ScoreCell(group);
   }
 
-  // A search with more writes may since have found a loss where one write had none.
+  // A search with more writes may since have found a loss where a cell's writes had none.
   void Rescore(Group& group) {
     for (std::size_t scenario = 0; scenario < group.scorecard.cells.size(); ++scenario) {
       const bool has_loss =

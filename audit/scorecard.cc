@@ -36,7 +36,7 @@ Scorecard BlankScorecard(const Subject& subject, const Cases& cases) {
 void Score(Prover& prover, const Subject& subject, const RuleChoices& choices, std::size_t scenario,
            Scorecard& scorecard) {
   scorecard.cells[scenario] =
-      Judge(prover, subject, choices, {Demand::AnyKind(0), {scenario}}, Effort::kQuick);
+      Judge(prover, subject, choices, {Demand::AnyKind(0), {scenario}}, Effort::kCell);
 }
 
 }  // namespace replicheck::audit

@@ -25,7 +25,7 @@ struct Scorecard {
 // One whose cells are not settled yet.
 Scorecard BlankScorecard(const Subject& subject, const Cases& cases);
 
-// Settles one cell, with one write.
+// Settles one cell.
 void Score(Prover& prover, const Subject& subject, const RuleChoices& choices, std::size_t scenario,
            Scorecard& scorecard);
 

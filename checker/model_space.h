@@ -17,11 +17,13 @@ class ModelSpace final : public StateSpace {
  public:
   using State = typename M::State;
 
-  ModelSpace(const M& model, const std::vector<Property<M>>& properties, int fault_budget)
+  ModelSpace(const M& model, const std::vector<Property<M>>& properties, int fault_budget,
+             bool reduces = true)
       : model_(model),
         properties_(properties),
         fault_budget_(fault_budget),
-        packing_(BitsUsed(model, fault_budget)) {}
+        reduces_(reduces),
+        packing_(reduces ? BitsUsed(model, fault_budget) : AllBits()) {}
 
   int key_bytes() const override { return packing_.key_bytes(); }
 
@@ -110,13 +112,19 @@ class ModelSpace final : public StateSpace {
 
   static State BitsUsed(const M& model, int fault_budget) {
     if constexpr (requires { model.BitsUsed(fault_budget); }) return model.BitsUsed(fault_budget);
+    return AllBits();
+  }
+
+  static State AllBits() {
     std::array<unsigned char, sizeof(State)> ones;
     ones.fill(0xFF);
     return std::bit_cast<State>(ones);
   }
 
   void Reduce(State& state) const {
-    if constexpr (requires { model_.Reduce(state); }) model_.Reduce(state);
+    if constexpr (requires { model_.Reduce(state); }) {
+      if (reduces_) model_.Reduce(state);
+    }
   }
 
   State StateOf(const Key& key) const {
@@ -128,6 +136,7 @@ class ModelSpace final : public StateSpace {
   const M& model_;
   const std::vector<Property<M>>& properties_;
   int fault_budget_;
+  bool reduces_;
   Packing<State> packing_;
 };
 

@@ -9,6 +9,7 @@
 #include "checker/model_walker.h"
 #include "checker/plan.h"
 #include "checker/random_run.h"
+#include "checker/reduce_check.h"
 #include "checker/replay.h"
 #include "checker/task.h"
 
@@ -17,8 +18,8 @@ namespace replicheck {
 template <Model M>
 class ModelTask final : public Task {
  public:
-  ModelTask(M model, std::vector<Property<M>> properties)
-      : model_(std::move(model)), properties_(std::move(properties)) {
+  ModelTask(M model, std::vector<Property<M>> properties, bool reduces = true)
+      : model_(std::move(model)), properties_(std::move(properties)), reduces_(reduces) {
     for (const Property<M>& property : properties_) infos_.push_back(property.info);
   }
 
@@ -27,11 +28,23 @@ class ModelTask final : public Task {
   int max_faults() const override { return MaxFaultsOf(model_); }
 
   std::unique_ptr<StateSpace> Space(int fault_budget) const override {
-    return std::make_unique<ModelSpace<M>>(model_, properties_, fault_budget);
+    return std::make_unique<ModelSpace<M>>(model_, properties_, fault_budget, reduces_);
+  }
+
+  SelfCheck CheckReductions(Stage /*stage*/, std::uint64_t steps) const override {
+    if constexpr (std::copy_constructible<M> &&
+                  requires(typename M::State s) { model_.Reduce(s); }) {
+      const std::optional<bool> passes =
+          reduces_ ? ReducePasses(model_, properties_, steps) : std::nullopt;
+      if (passes == true) return {steps};
+      if (passes)
+        return {steps, {"Reduce"}, std::make_unique<ModelTask>(model_, properties_, false)};
+    }
+    return {};
   }
 
   absl::StatusOr<Trace> Explain(int property, const Path& path) const override {
-    const ModelSpace<M> space(model_, properties_, path.fault_budget);
+    const ModelSpace<M> space(model_, properties_, path.fault_budget, reduces_);
     std::optional<int> loop_start;
     const std::optional<Run<M>> run = FollowPath(model_, space, path, loop_start);
     const std::optional<std::string> flaw =
@@ -90,6 +103,7 @@ class ModelTask final : public Task {
   M model_;
   std::vector<Property<M>> properties_;
   std::vector<PropertyInfo> infos_;
+  bool reduces_;
 };
 
 // Those that `--property` names, or all if it names none. They become the questions of the plan,

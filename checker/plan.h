@@ -37,6 +37,12 @@ struct Plan {
   // Each question is a property of one task. There are several when properties need different
   // parts of a model, so that no verdict depends on what else was asked.
   std::vector<std::unique_ptr<Task>> tasks;
+  // What a proof in a task's WiderSpace adds, such as "for any number of writes".
+  std::string wider_bounds;
+  // If set, `bounds` are those wider ones, so that only such a proof gives a pass. Several tasks
+  // may then have the same question, and each gets it only if those before have not settled it.
+  // This is the warning for one that none settles.
+  std::string without_wider_proof;
   std::vector<std::string> warnings;
   std::vector<std::string> notes;
 

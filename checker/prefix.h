@@ -33,6 +33,7 @@ absl::StatusOr<std::vector<Run<M>>> FollowPrefix(const M& model, const Trace* tr
   const std::vector<std::string> names = model.ActionNames();
   for (const Step& saved : trace->steps) {
     std::vector<Run<M>> longer;
+    std::vector<Run<M>> worded_otherwise;
     bool possible = false;
     for (const Run<M>& run : runs) {
       const auto& before = run.states.back();
@@ -44,12 +45,15 @@ absl::StatusOr<std::vector<Run<M>>> FollowPrefix(const M& model, const Trace* tr
         const auto ends_there = [&end = after](const Run<M>& other) {
           return SameBytes(other.states.back(), end);
         };
-        if (!Agrees(saved.after, step.after) || std::ranges::any_of(longer, ends_there)) continue;
-        longer.push_back(run);
-        longer.back().states.push_back(after);
-        longer.back().actions.push_back(action);
+        std::vector<Run<M>>& fitting = step.text == saved.text ? longer : worded_otherwise;
+        if (!Agrees(saved.after, step.after) || std::ranges::any_of(fitting, ends_there)) continue;
+        fitting.push_back(run);
+        fitting.back().states.push_back(after);
+        fitting.back().actions.push_back(action);
       }
     }
+    // Words may change between releases, so they only choose among steps that look alike.
+    if (longer.empty()) longer = std::move(worded_otherwise);
     if (longer.empty()) return NoRunAfter(*trace, runs.front().actions.size(), possible);
     runs = std::move(longer);
   }

@@ -11,9 +11,17 @@ const Task* ProvingTask::Tasks::Within(int fault_budget) {
   return entry->second.get();
 }
 
-ProvingTask::ProvingTask(Maker tracer, Maker prover, int max_faults, bool unlimited)
-    : tracers_{std::move(tracer)},
-      provers_{std::move(prover)},
+std::unique_ptr<StateSpace> ProvingTask::Tasks::SpaceWithin(int fault_budget) {
+  const Task* task = Within(fault_budget);
+  return task != nullptr ? task->Space(fault_budget) : nullptr;
+}
+
+ProvingTask::ProvingTask(Makers makers, int max_faults, bool unlimited)
+    : tracers_{std::move(makers.tracer)},
+      provers_{std::move(makers.prover)},
+      wider_provers_{std::move(makers.wider)},
+      scouts_{std::move(makers.scout)},
+      check_(std::move(makers.check)),
       widest_tracer_(*tracers_.Within(max_faults)),
       max_faults_(max_faults),
       unlimited_(unlimited) {}
@@ -25,16 +33,27 @@ const std::vector<PropertyInfo>& ProvingTask::properties() const {
 std::vector<std::string> ProvingTask::action_names() const { return widest_tracer_.action_names(); }
 
 std::unique_ptr<StateSpace> ProvingTask::Space(int fault_budget) const {
-  return tracers_.Within(fault_budget)->Space(fault_budget);
+  return tracers_.SpaceWithin(fault_budget);
 }
 
 std::unique_ptr<StateSpace> ProvingTask::ProofSpace(int fault_budget) const {
-  const Task* prover = provers_.Within(fault_budget);
-  return prover != nullptr ? prover->Space(fault_budget) : nullptr;
+  return provers_.SpaceWithin(fault_budget);
+}
+
+std::unique_ptr<StateSpace> ProvingTask::WiderSpace(int fault_budget) const {
+  return wider_provers_.SpaceWithin(fault_budget);
+}
+
+std::unique_ptr<StateSpace> ProvingTask::ScoutSpace(int fault_budget) const {
+  return scouts_.SpaceWithin(fault_budget);
+}
+
+SelfCheck ProvingTask::CheckReductions(Stage stage, std::uint64_t steps) const {
+  return check_(stage, steps);
 }
 
 absl::StatusOr<Trace> ProvingTask::Explain(int property, const Path& path) const {
-  return tracers_.Within(path.fault_budget)->Explain(property, path);
+  return (path.scouted ? scouts_ : tracers_).Within(path.fault_budget)->Explain(property, path);
 }
 
 std::optional<std::string> ProvingTask::Refute(const Trace& trace) const {

@@ -1,4 +1,4 @@
-// A task that proves with one model, and makes its traces with another.
+// A task that proves with some models, and makes its traces with others.
 
 #pragma once
 
@@ -16,8 +16,16 @@ class ProvingTask final : public Task {
   // Gives the task for a budget of faults. All must have the same properties and actions.
   using Maker = std::function<std::unique_ptr<Task>(int fault_budget)>;
 
-  // `prover` may give null where it would save nothing, but not for kUnlimitedFaults.
-  ProvingTask(Maker tracer, Maker prover, int max_faults, bool unlimited);
+  // Each but the first may give null, except that `prover` must have a task for kUnlimitedFaults.
+  struct Makers {
+    Maker tracer;
+    Maker prover;
+    Maker wider;
+    Maker scout;
+    std::function<SelfCheck(Stage, std::uint64_t steps)> check;
+  };
+
+  ProvingTask(Makers makers, int max_faults, bool unlimited);
 
   const std::vector<PropertyInfo>& properties() const override;
   std::vector<std::string> action_names() const override;
@@ -25,6 +33,9 @@ class ProvingTask final : public Task {
   bool unlimited() const override { return unlimited_; }
   std::unique_ptr<StateSpace> Space(int fault_budget) const override;
   std::unique_ptr<StateSpace> ProofSpace(int fault_budget) const override;
+  std::unique_ptr<StateSpace> WiderSpace(int fault_budget) const override;
+  std::unique_ptr<StateSpace> ScoutSpace(int fault_budget) const override;
+  SelfCheck CheckReductions(Stage stage, std::uint64_t steps) const override;
   absl::StatusOr<Trace> Explain(int property, const Path& path) const override;
   std::optional<std::string> Refute(const Trace& trace) const override;
   RandomRun Simulate(const RunSeed& seed) const override;
@@ -35,6 +46,7 @@ class ProvingTask final : public Task {
   // A space refers to its task, so each task is kept once it has been made.
   struct Tasks {
     const Task* Within(int fault_budget);
+    std::unique_ptr<StateSpace> SpaceWithin(int fault_budget);
 
     Maker make;
     std::mutex mutex;
@@ -43,6 +55,9 @@ class ProvingTask final : public Task {
 
   mutable Tasks tracers_;
   mutable Tasks provers_;
+  mutable Tasks wider_provers_;
+  mutable Tasks scouts_;
+  decltype(Makers::check) check_;
   const Task& widest_tracer_;
   int max_faults_;
   bool unlimited_;

@@ -43,35 +43,62 @@ class BudgetedSearch {
     for (std::size_t i = 0; i < properties_.size(); ++i) {
       if (!result_.findings[i].hit && wanted(properties_[i])) open |= PropertyMask{1} << i;
     }
-    return open;
+    return open & ~options_.ignored;
   }
 
   bool GoesOn() const {
     return result_.stopped == StopReason::kNone && (options_.full || Open(IsAsked) != 0);
   }
 
-  bool SuspectsWithin(int budget) const {
-    return std::ranges::any_of(result_.findings, [&](const Finding& finding) {
-      return finding.suspected_within == budget;
-    });
+  // The open properties that were asked, and whose findings `wanted` accepts.
+  template <class Wanted>
+  PropertyMask Asked(Wanted wanted) const {
+    PropertyMask asked = Open(IsAsked);
+    for (std::size_t i = 0; i < properties_.size(); ++i) {
+      if (!wanted(result_.findings[i])) asked &= ~(PropertyMask{1} << i);
+    }
+    return asked;
+  }
+
+  PropertyMask SuspectsWithin(int budget) const {
+    return Asked([&](const Finding& finding) { return finding.suspected_within == budget; });
   }
 
   // The budget of the space that is being searched.
-  int SpaceBudget() const {
-    return stage_ == Stage::kProvingUnlimited ? kUnlimitedFaults : budget_;
+  int SpaceBudget() const { return IsUnlimited(stage_) ? kUnlimitedFaults : budget_; }
+
+  // The properties that this budget has yet to clear: those for the wider proof, or the others.
+  PropertyMask Due(int budget, bool wider) const {
+    return Asked([&](const Finding& finding) {
+      return finding.clear_up_to_faults < budget && (has_wider_ && !finding.wider_failed) == wider;
+    });
+  }
+
+  // The properties for whose sake the present space is searched.
+  PropertyMask Targets() const {
+    const PropertyMask suspects = HasTraces(stage_) ? SuspectsWithin(budget_) : 0;
+    return suspects != 0 ? suspects : Due(SpaceBudget(), IsWider(stage_));
   }
 
   Stage NextStage() const {
-    if (SuspectsWithin(budget_)) return Stage::kTracing;
-    if (!task_.unlimited()) return options_.full ? Stage::kTracing : Stage::kProving;
+    if (SuspectsWithin(budget_) != 0) return scouted_ ? Stage::kTracing : Stage::kScouting;
+    if (!task_.unlimited() && options_.full && Due(budget_, true) == 0) return Stage::kTracing;
     const bool few_faults = budget_ < kBudgetsBeforeUnlimited && Open(IsAsked) != 0;
-    return few_faults || SuspectsWithin(kUnlimitedFaults) ? Stage::kProving
-                                                          : Stage::kProvingUnlimited;
+    const bool bounded = !task_.unlimited() || few_faults || SuspectsWithin(kUnlimitedFaults) != 0;
+    const int budget = bounded ? budget_ : kUnlimitedFaults;
+    const bool wider = Due(budget, false) == 0 && Due(budget, true) != 0;
+    if (bounded) return wider ? Stage::kProvingWider : Stage::kProving;
+    return wider ? Stage::kProvingWiderUnlimited : Stage::kProvingUnlimited;
   }
 
   absl::Status StartNext() {
     stage_ = NextStage();
     std::unique_ptr<StateSpace> space = SpaceOf(task_, stage_, budget_);
+    if (space == nullptr && IsWider(stage_)) {
+      Suspect(Targets());
+      return absl::OkStatus();
+    }
+    if (space == nullptr && !scouted_) space = SpaceOf(task_, stage_ = Stage::kScouting, budget_);
     if (space == nullptr) space = SpaceOf(task_, stage_ = Stage::kTracing, budget_);
     ++spaces_begun_;
     if (std::ranges::any_of(space->FirstKeys(), &Key::empty)) {
@@ -90,6 +117,7 @@ class BudgetedSearch {
     budget_ = saved.fault_budget;
     stage_ = saved.stage;
     spaces_begun_ = saved.spaces_begun;
+    scouted_ = saved.scouted;
     const std::unique_ptr<StateSpace> space = SpaceOf(task_, stage_, budget_);
     auto store =
         std::make_unique<StateStore>(space->key_bytes(), options_.memory_bytes, options_.threads);
@@ -116,6 +144,7 @@ class BudgetedSearch {
                                .fired = cursor.fired},
                     .frontier_hits = cursor.hits,
                     .stage = stage_,
+                    .scouted = scouted_,
                     .spaces_begun = spaces_begun_},
                    search.key_bytes(), search.store(), cursor.expanded_to);
   }
@@ -123,7 +152,7 @@ class BudgetedSearch {
   void Count(const LevelSearch& search) {
     result_.states = SumOverRanks(options_.ranks, search.store().size());
     result_.depth = search.depth();
-    result_.counts_from_proof = stage_ != Stage::kTracing;
+    result_.counts_from_proof = !HasTraces(stage_);
     result_.fired = SumOverRanks(options_.ranks, search.fired());
     if (options_.ranks == nullptr) return;
     result_.states_on_rank = FromEachRank(options_.ranks, search.store().size());
@@ -133,33 +162,57 @@ class BudgetedSearch {
   absl::Status SearchWithin(const StateSpace& space, LevelSearch& search) {
     // A proof ends at its first suspicion, and the search for that trace ends with the trace. So a
     // violation is reported even if there is no time to finish with the other properties.
-    const bool had_suspects = SuspectsWithin(SpaceBudget());
-    const auto goes_on = [&] { return GoesOn() && SuspectsWithin(SpaceBudget()) == had_suspects; };
+    const PropertyMask suspects = SuspectsWithin(SpaceBudget());
+    const PropertyMask targets = Targets();
+    const auto goes_on = [&] {
+      if (!HasTraces(stage_)) return GoesOn() && !alarmed_;
+      const bool to_the_end = options_.full && suspects == 0 && stage_ == Stage::kTracing;
+      return GoesOn() && (to_the_end || (targets & Open(IsAsked)) != 0);
+    };
+    alarmed_ = false;
     while (search.has_frontier() && goes_on()) RETURN_IF_ERROR(SearchLevel(search));
-    if (stage_ == Stage::kProvingUnlimited && SuspectsWithin(kUnlimitedFaults))
-      ForgetLostSuccessors();
+    if (alarmed_ && stage_ == Stage::kProvingUnlimited) ForgetLostSuccessors();
     Count(search);
-    if (search.has_frontier() || result_.stopped != StopReason::kNone) return absl::OkStatus();
+    if (result_.stopped != StopReason::kNone) return absl::OkStatus();
     const bool lost_successors = LostSuccessors();
-    if (const PropertyMask open = Open(IsLiveness); open != 0 && !lost_successors) {
+    if (const PropertyMask open = Open(IsLiveness);
+        open != 0 && !lost_successors && !search.has_frontier()) {
       Save(search);  // What follows cannot be saved.
       RETURN_IF_ERROR(SearchForLassos(space, search, open));
     }
-    if (stage_ != Stage::kTracing && SuspectsWithin(SpaceBudget())) return absl::OkStatus();
-    FinishBudget(lost_successors);
+    if (stage_ == Stage::kScouting) {
+      scouted_ = !search.has_frontier();
+    } else if (!search.has_frontier() && !alarmed_) {
+      Clear(lost_successors);
+    }
+    // A budget whose last property was just hit has nothing left to do either.
+    const bool is_done = Due(SpaceBudget(), false) == 0 && Due(SpaceBudget(), true) == 0;
+    const bool was_searched = !search.has_frontier() && !alarmed_ && stage_ != Stage::kScouting;
+    if (result_.stopped != StopReason::kNone && !was_searched) return absl::OkStatus();
+    if (was_searched ? is_done || lost_successors : is_done && Open(IsAsked) != 0 && !alarmed_)
+      FinishBudget(lost_successors);
     return absl::OkStatus();
   }
 
-  void FinishBudget(bool lost_successors) {
+  void Clear(bool lost_successors) {
     const int budget = SpaceBudget();
+    const PropertyMask due = Due(budget, IsWider(stage_));
     for (std::size_t i = 0; i < properties_.size(); ++i) {
       Finding& finding = result_.findings[i];
-      const bool cut_short = IsLiveness(properties_[i]) && result_.stopped != StopReason::kNone;
-      if (!finding.hit && !lost_successors && !cut_short) finding.clear_up_to_faults = budget;
+      if ((due >> i & 1) == 0 && IsAsked(properties_[i])) continue;
       if (finding.suspected_within == budget) finding.suspected_within.reset();
+      const bool cut_short = IsLiveness(properties_[i]) && result_.stopped != StopReason::kNone;
+      if (finding.hit || lost_successors || cut_short) continue;
+      finding.clear_up_to_faults = budget;
+      finding.cleared_by = stage_;
+      if (IsWider(stage_)) finding.wider_clear_up_to_faults = budget;
     }
-    ended_ = budget == (task_.unlimited() ? kUnlimitedFaults : task_.max_faults());
+  }
+
+  void FinishBudget(bool lost_successors) {
+    ended_ = SpaceBudget() == (task_.unlimited() ? kUnlimitedFaults : task_.max_faults());
     result_.explored_everything = ended_ && !lost_successors;
+    scouted_ = false;
     ++budget_;
   }
 
@@ -183,13 +236,15 @@ class BudgetedSearch {
       if (info.kind == PropertyKind::kSanity) {
         return absl::InternalError("the model breaks its own invariant: " + info.meaning);
       }
-      if (info.kind == PropertyKind::kCapacity && stage_ == Stage::kProving) {
-        Suspect(Open(IsAsked));  // The task's own space may have the room that this one lacks.
+      if (info.kind == PropertyKind::kCapacity && stage_ != Stage::kProvingUnlimited &&
+          stage_ != Stage::kTracing) {
+        // The task's own space may have the room that this one lacks.
+        if (stage_ != Stage::kScouting) Suspect(Open(IsAsked));
       } else if (info.kind == PropertyKind::kDeadEnd) {
         RETURN_IF_ERROR(NoteDeadEnd(search, property, key, depth));
       } else if (!info.asked()) {
         result_.findings[property].hit = true;
-      } else if (stage_ != Stage::kTracing) {
+      } else if (!HasTraces(stage_)) {
         Suspect(PropertyMask{1} << property);
       } else {
         ASSIGN_OR_RETURN(std::vector<Key> keys, search.PathTo(key, depth));
@@ -201,8 +256,8 @@ class BudgetedSearch {
 
   absl::Status NoteDeadEnd(const LevelSearch& search, int dead_end, const Key& key, int depth) {
     const int liveness = dead_end - 1;
-    if (stage_ != Stage::kTracing) {
-      if (!result_.findings[liveness].hit) Suspect(PropertyMask{1} << liveness);
+    if (!HasTraces(stage_)) {
+      Suspect(PropertyMask{1} << liveness);
       return absl::OkStatus();
     }
     result_.findings[dead_end].hit = true;
@@ -217,7 +272,7 @@ class BudgetedSearch {
     ASSIGN_OR_RETURN(Lassos lassos, FindLassos(space, search, open, options_));
     result_.stopped = lassos.stopped;
     for (auto& [property, path] : lassos.paths) {
-      if (stage_ == Stage::kTracing) {
+      if (HasTraces(stage_)) {
         KeepPath(property, std::move(path));
       } else {
         Suspect(PropertyMask{1} << property);
@@ -231,12 +286,19 @@ class BudgetedSearch {
     finding.hit = true;
     finding.suspected_within.reset();
     path.fault_budget = budget_;
+    path.scouted = stage_ == Stage::kScouting;
     finding.path = std::move(path);
   }
 
   void Suspect(PropertyMask properties) {
-    for (; properties != 0; properties &= properties - 1) {
-      result_.findings[std::countr_zero(properties)].suspected_within = SpaceBudget();
+    for (properties &= Targets(); properties != 0; properties &= properties - 1) {
+      Finding& finding = result_.findings[std::countr_zero(properties)];
+      if (IsWider(stage_)) {
+        finding.wider_failed = true;
+      } else {
+        finding.suspected_within = SpaceBudget();
+      }
+      alarmed_ = true;
     }
   }
 
@@ -265,6 +327,9 @@ class BudgetedSearch {
   int budget_ = 0;  // The least that has not been searched to its end.
   Stage stage_ = Stage::kTracing;
   int spaces_begun_ = 0;
+  bool has_wider_ = task_.WiderSpace(0) != nullptr && (!options_.full || options_.needs_wider);
+  bool scouted_ = false;
+  bool alarmed_ = false;  // The present proof has failed for one of its targets.
   bool ended_ = false;
 };
 
@@ -272,8 +337,10 @@ class BudgetedSearch {
 
 std::unique_ptr<StateSpace> SpaceOf(const Task& task, Stage stage, int fault_budget) {
   if (stage == Stage::kTracing) return task.Space(fault_budget);
-  if (stage == Stage::kProving) return task.ProofSpace(fault_budget);
-  return task.unlimited() ? task.ProofSpace(kUnlimitedFaults) : nullptr;
+  if (stage == Stage::kScouting) return task.ScoutSpace(fault_budget);
+  if (IsUnlimited(stage) && !task.unlimited()) return nullptr;
+  const int budget = IsUnlimited(stage) ? kUnlimitedFaults : fault_budget;
+  return IsWider(stage) ? task.WiderSpace(budget) : task.ProofSpace(budget);
 }
 
 StopReason SearchOptions::ReasonToStop() const {

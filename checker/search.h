@@ -1,8 +1,8 @@
 // The exhaustive search: breadth first, with no faults, then with one, and so on. A trace therefore
 // has the fewest faults, then the fewest steps. Nothing in the result depends on the threads.
 //
-// If the task has proof spaces, each budget is first tried in those, and its own space is searched
-// only for a property that they fail to prove.
+// Within a budget, a property goes through the spaces that the task has, until one settles it: the
+// wider proof, the proof, the scout, and the task's own space. See Task.
 
 #pragma once
 
@@ -41,6 +41,8 @@ struct SearchOptions {
   const std::atomic<bool>* interrupted = nullptr;
   bool full = false;                                 // Go on after every property is decided.
   std::function<void(const Progress&)> on_progress;  // Called often, by one thread at a time.
+  bool needs_wider = false;                          // The wider proof is tried even with `full`.
+  PropertyMask ignored = 0;                          // Properties that another search has settled.
   // If set, all of them run the same search and get the same result. Not for liveness, and not with
   // an archive.
   Ranks* ranks = nullptr;
@@ -52,7 +54,18 @@ struct Finding {
   int clear_up_to_faults = -1;
   // A proof has failed with this budget of faults, and no trace has been found yet.
   std::optional<int> suspected_within;
+  Stage cleared_by = Stage::kTracing;
+  int wider_clear_up_to_faults = -1;
+  bool wider_failed = false;
 };
+
+inline bool IsWider(Stage stage) {
+  return stage == Stage::kProvingWider || stage == Stage::kProvingWiderUnlimited;
+}
+inline bool IsUnlimited(Stage stage) {
+  return stage == Stage::kProvingUnlimited || stage == Stage::kProvingWiderUnlimited;
+}
+inline bool HasTraces(Stage stage) { return stage == Stage::kTracing || stage == Stage::kScouting; }
 
 struct SearchResult {
   std::vector<Finding> findings;  // For each of the task's properties.

@@ -11,9 +11,6 @@
 
 namespace replicheck {
 
-// Which of a task's spaces is being searched.
-enum class Stage { kTracing, kProving, kProvingUnlimited };
-
 // Null if the task has no such space.
 std::unique_ptr<StateSpace> SpaceOf(const Task& task, Stage stage, int fault_budget);
 
@@ -24,6 +21,7 @@ struct SearchPosition {
   SearchResult result;
   std::map<int, Key> frontier_hits;  // In the part of the frontier that has been expanded.
   Stage stage = Stage::kTracing;
+  bool scouted = false;  // The scout has been through this budget, and has not found all.
   int spaces_begun = 0;  // One space may be begun twice, so this tells the two apart.
 };
 

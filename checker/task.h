@@ -55,6 +55,16 @@ class StateSpace {
   virtual Step Describe(const Key& from, const Key& to) const = 0;
 };
 
+// Which of a task's spaces is being searched. Checkpoints hold these numbers.
+enum class Stage {
+  kTracing,
+  kProving,
+  kProvingUnlimited,
+  kScouting,
+  kProvingWider,
+  kProvingWiderUnlimited
+};
+
 struct Path {
   int fault_budget = 0;  // Of the space that the keys belong to.
   std::vector<Key> keys;
@@ -62,6 +72,7 @@ struct Path {
   // itself for a dead end.
   std::optional<int> loop_start;
   std::vector<Fairness> loop_fairness;  // Of each step of the loop.
+  bool scouted = false;                 // The keys belong to ScoutSpace.
 };
 
 struct RandomRun {
@@ -75,6 +86,16 @@ struct RunSeed {
   int max_steps = 0;
 };
 
+class Task;
+
+// What came of checking a search's reductions along random runs.
+struct SelfCheck {
+  std::uint64_t steps = 0;  // Zero if the search used none.
+  // If the check failed: the reductions at fault, and the same task without them.
+  std::vector<std::string> unsound;
+  std::unique_ptr<Task> without;
+};
+
 class Task {
  public:
   virtual ~Task() = default;
@@ -86,6 +107,14 @@ class Task {
   // Optional. A smaller space that has a hit for each property that Space has one for. It may have
   // more hits than that, and its paths need not be runs, so it can only prove that there is none.
   virtual std::unique_ptr<StateSpace> ProofSpace(int /*fault_budget*/) const { return nullptr; }
+  // Optional. Like ProofSpace, but a property that has no hit there also holds beyond the task's
+  // bounds, in the way that Plan::wider_bounds says. It is tried first.
+  virtual std::unique_ptr<StateSpace> WiderSpace(int /*fault_budget*/) const { return nullptr; }
+  // Optional. A part of Space, whose runs make better traces. It is searched before Space, and
+  // proves nothing.
+  virtual std::unique_ptr<StateSpace> ScoutSpace(int /*fault_budget*/) const { return nullptr; }
+  // Checks the reductions of the space that gave a pass, in so many steps of seeded random runs.
+  virtual SelfCheck CheckReductions(Stage /*stage*/, std::uint64_t /*steps*/) const { return {}; }
   // If so, a pass needs ProofSpace(kUnlimitedFaults), and max_faults() bounds only the traces.
   virtual bool unlimited() const { return false; }
 

@@ -41,7 +41,7 @@ absl::StatusOr<audit::AuditOptions> ReadAuditOptions(const Options& options) {
   bounds.Add("writes", options.Text("writes", absl::StrCat(read.writes)));
   ASSIGN_OR_RETURN(const kafka::Config bounded, kafka::ReadConfig(bounds));
   if (bounded.writes == 0) return options.Refuse("writes", "a run without writes can lose none");
-  read.writes = bounded.writes;
+  read.writes = bounded.any_writes ? audit::kAnyWrites : bounded.writes;
   if (options.Has("margin")) {
     ASSIGN_OR_RETURN(read.deepest_margin, options.Integer("margin", 0, 0, kafka::kMaxFaults));
   }
@@ -182,7 +182,10 @@ std::vector<OptionSpec> AuditOptionSpecs() {
   }
   specs.insert(
       specs.end(),
-      {{"writes", "N", "The most messages in a run (default: 2)", "Search"},
+      {{"writes", "N",
+        "The most messages in a run, or 'unlimited' (default: 2, or any number if a proof covers "
+        "it)",
+        "Search"},
        {"margin", "N", "Search margins only up to N faults (default: as time allows)", "Search"},
        {"format", "text|markdown|html|json|junit|sarif", "Of standard output (default: text)",
         "Output"},

@@ -55,9 +55,9 @@ std::string ReleasesWith(const kafka::RuleInfo& rule) {
       with.front().Name(),
       with.back() == kafka::Releases().back() ? " and later" : " to " + with.back().Name(),
       rule.except ? " but not " + rule.except->Name() : "",
-      rule.suspected_race ? ", kraft"
-      : rule.only_in      ? ", " + MetadataName(*rule.only_in)
-                          : "");
+      rule.only_in          ? ", " + MetadataName(*rule.only_in)
+      : rule.suspected_race ? ", kraft"
+                            : "");
 }
 
 absl::StatusOr<ExitCode> ListQuorumRules(const Options& options) {

@@ -216,20 +216,31 @@ absl::Status Cluster::Unfence(int id) {
 }
 
 absl::Status Cluster::AnswerMetadataFetch(int id, std::int64_t end) {
-  Mailbox& mailbox = broker(id).controller_link->metadata_fetch();
-  const std::optional<Request> request = mailbox.Peek();
+  const std::optional<Request> request = broker(id).controller_link->metadata_fetch().Peek();
   if (!request) return absl::OkStatus();
   ASSIGN_OR_RETURN(const FetchRequest fetch, ParseFetchRequest(request->frame()));
   const bool found_controller =
       broker(id).unregistered || broker(id).controller_link->applied_metadata().has_value();
   if (fetch.offset >= end && found_controller) return absl::OkStatus();
-  absl::StatusOr<std::string> response = Exchange(controller_port(), request->frame());
-  if (!response.ok()) return absl::OkStatus();  // The controller is still starting.
+  return PassMetadata(id, *request, end).status();
+}
+
+absl::StatusOr<bool> Cluster::PassMetadata(int id, const Request& request, std::int64_t end) {
+  ASSIGN_OR_RETURN(const FetchRequest fetch, ParseFetchRequest(request.frame()));
+  absl::StatusOr<std::string> response = Exchange(controller_port(), request.frame());
+  if (!response.ok()) return false;  // The controller is still starting.
   ASSIGN_OR_RETURN(const FetchAnswer answer, ParseFetchAnswer(*std::move(response), fetch.version));
-  if (answer.has_records && answer.hw < end) return absl::OkStatus();  // Not yet committed.
-  mailbox.Take();
-  request->Answer(answer.EndingAt(end));
-  return absl::OkStatus();
+  if (answer.has_records && answer.hw < end) return false;  // Not yet committed.
+  broker(id).controller_link->metadata_fetch().Take();
+  request.Answer(answer.EndingAt(end));
+  return true;
+}
+
+absl::Status Cluster::AnswerAtLeastOnce(int id, std::int64_t end) {
+  return Await(absl::StrCat("broker ", id, " to fetch metadata"), [&]() -> absl::StatusOr<bool> {
+    const std::optional<Request> request = broker(id).controller_link->metadata_fetch().Peek();
+    return request ? PassMetadata(id, *request, end) : false;
+  });
 }
 
 absl::Status Cluster::DeliverMetadata(int id, std::int64_t end) {

@@ -79,6 +79,9 @@ class Cluster {
   // Returns when the broker has applied the metadata below `end`. It gets it all in one answer.
   absl::Status DeliverMetadata(int id, std::int64_t end);
   absl::Status DeliverAllMetadata();
+  // Answers the broker's metadata fetch, even if it lacks nothing below `end`. A new process acts
+  // on its own copy of the metadata only when an answer has told it that this is committed.
+  absl::Status AnswerAtLeastOnce(int id, std::int64_t end);
 
  private:
   explicit Cluster(ClusterOptions options) : options_(std::move(options)) {}
@@ -87,6 +90,8 @@ class Cluster {
   absl::StatusOr<Node*> AddNode(const std::string& name);
   absl::Status Launch(Node& node, const std::vector<std::string>& class_and_arguments);
   absl::Status AnswerMetadataFetch(int id, std::int64_t end);
+  // Returns whether the request could be answered yet.
+  absl::StatusOr<bool> PassMetadata(int id, const Request& request, std::int64_t end);
   std::string FileOf(const Node& node, const std::string& extension) const;
   absl::Status Died(const Node& node) const;
 

@@ -24,6 +24,13 @@ std::vector<StoredRecord> LostInModel(const Script& script) {
   return MissingFrom(RecordsOf(script.config, end, held), std::move(lost));
 }
 
+Timers TimersFor(const Script& script) {
+  // Seldom enough to come in its turn, and within the time that Kafka has to agree.
+  constexpr absl::Duration kElectionInterval = absl::Seconds(15);
+  const bool elects = HasStep(script, kafka::Kind::kPeriodicElection);
+  return {.lag_time = LagTimeFor(script), .periodic_election = elects ? kElectionInterval : kNever};
+}
+
 // Errors are as those of Stage::Play.
 absl::Status Check(Stage& stage, const kafka::State& expected, const absl::Status& played,
                    PlayedStep step, Confirmation& result) {
@@ -72,7 +79,7 @@ absl::Status PlayTrace(const Trace& trace, const ConfirmOptions& options, Confir
                                    .brokers = script.config.broker_count(),
                                    .bystanders = bystanders,
                                    .elr = script.config.rules.elr,
-                                   .timers = {.lag_time = LagTimeFor(script)},
+                                   .timers = TimersFor(script),
                                    .log_folder = options.log_folder}));
   Stage stage(*cluster, script);
   RETURN_IF_ERROR(stage.SetUp());
@@ -83,8 +90,10 @@ absl::Status PlayTrace(const Trace& trace, const ConfirmOptions& options, Confir
     options.progress(
         absl::StrCat("step ", index + 1, " of ", script.steps.size(), ": ", step.text));
     const char* action = kafka::InfoOf(step.action.kind).name;
-    RETURN_IF_ERROR(
-        Check(stage, step.after, stage.Play(index), {.action = action, .text = step.text}, result));
+    const absl::Status status =
+        Check(stage, step.after, stage.Play(index), {.action = action, .text = step.text}, result);
+    if (absl::IsAborted(status)) RETURN_IF_ERROR(stage.CheckTimersKeptTurn(step));
+    RETURN_IF_ERROR(status);
   }
   for (const int id : cluster->broker_ids()) {
     result.repeated_heartbeats += cluster->broker(id).controller_link->repeated_heartbeats();

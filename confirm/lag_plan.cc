@@ -29,12 +29,23 @@ BrokerSet PassedOutsiders(const ScriptStep& step, BrokerId leader) {
   const kafka::Broker& after = step.after.broker(leader);
   BrokerSet passed;
   if (!after.leads() || after.hw <= step.before.broker(leader).hw) return passed;
-  const BrokerSet known_fenced =
-      after.unread_versions == 0 ? step.after.controller.fenced : BrokerSet{};
+  const bool is_informed = after.unread_versions == 0 && !step.stale_views.contains(leader);
+  const BrokerSet known_fenced = is_informed ? step.after.controller.fenced : BrokerSet{};
   for (const BrokerId id : BrokerSet::UpTo(kMaxBrokers) - after.maximal_isr() - known_fenced) {
     if (after.position(id) >= 0 && after.position(id) < after.hw) passed.insert(id);
   }
   return passed;
+}
+
+bool RefreshesAwaited(const ScriptStep& step) {
+  const BrokerId id = step.action.awaited;
+  if (id == kNobody) return false;
+  const kafka::Broker& leader = step.before.broker(step.leader());
+  const kafka::Broker& follower = step.before.broker(id);
+  // Outside the ISR, the fetch could make the leader propose it.
+  return leader.leads() && leader.maximal_isr().contains(id) && follower.leader == step.leader() &&
+         follower.epoch == leader.epoch && leader.position(id) == follower.log.leo() &&
+         !follower.awaits_answer();
 }
 
 absl::Duration LagTimeFor(const Script& script) {

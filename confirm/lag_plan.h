@@ -14,6 +14,10 @@ namespace replicheck::confirm {
 // such a follower until its timer has run out.
 BrokerSet PassedOutsiders(const ScriptStep& step, BrokerId leader);
 
+// Whether the follower that this step's HW waits for first fetches once more. That is no step of
+// the model, but a leader waits only for a process from which it has had a fetch.
+bool RefreshesAwaited(const ScriptStep& step);
+
 // replica.lag.time.max.ms: short if the run needs a timer to run out, and otherwise endless.
 absl::Duration LagTimeFor(const Script& script);
 

@@ -44,16 +44,20 @@ std::string NodeSettings(int id, const std::string& data_folder, int controller_
 }  // namespace
 
 std::string ControllerSettings(const std::string& data_folder, int port, const Timers& timers) {
-  return NodeSettings(kControllerId, data_folder, port, timers,
-                      {
-                          {"process.roles", "controller"},
-                          {"listeners", Listener("CONTROLLER", port)},
-                          {"controller.quorum.append.linger.ms", "1"},
-                          // No records are written while idle, so the metadata log grows only
-                          // through the trace's steps.
-                          {"metadata.max.idle.interval.ms", "0"},
-                          {"auto.leader.rebalance.enable", "false"},
-                      });
+  return NodeSettings(
+      kControllerId, data_folder, port, timers,
+      {
+          {"process.roles", "controller"},
+          {"listeners", Listener("CONTROLLER", port)},
+          {"controller.quorum.append.linger.ms", "1"},
+          // No records are written while idle, so the metadata log grows only
+          // through the trace's steps.
+          {"metadata.max.idle.interval.ms", "0"},
+          {"auto.leader.rebalance.enable", timers.periodic_election == kNever ? "false" : "true"},
+          {"leader.imbalance.check.interval.seconds",
+           absl::StrCat(absl::ToInt64Seconds(timers.periodic_election))},
+          {"unclean.leader.election.interval.ms", Millis(timers.periodic_election)},
+      });
 }
 
 std::string BrokerSettings(int id, const std::string& data_folder, const BrokerPorts& ports,

@@ -18,6 +18,7 @@ struct Timers {
   absl::Duration lag_time = kNever;
   absl::Duration session = absl::Seconds(3);
   absl::Duration heartbeat = absl::Milliseconds(300);
+  absl::Duration periodic_election = kNever;
 };
 
 struct BrokerPorts {

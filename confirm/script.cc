@@ -1,5 +1,8 @@
 #include "confirm/script.h"
 
+#include <algorithm>
+
+#include "confirm/view_plan.h"
 #include "model/kafka/saved_run.h"
 #include "text/status.h"
 
@@ -10,13 +13,23 @@ absl::StatusOr<Script> ScriptOf(const Trace& trace) {
   const auto& [states, actions] = saved.run;
   Script script{.config = saved.config, .start = states.front()};
   for (std::size_t i = 0; i < actions.size(); ++i) {
-    script.steps.push_back({states[i], actions[i], states[i + 1], trace.steps[i].text});
+    script.steps.push_back({.before = states[i],
+                            .action = actions[i],
+                            .after = states[i + 1],
+                            .text = trace.steps[i].text});
   }
+  if (script.config.fine_timing) PlanViews(script);
   return script;
+}
+
+bool HasStep(const Script& script, kafka::Kind kind) {
+  return std::ranges::any_of(script.steps,
+                             [&](const ScriptStep& step) { return step.action.kind == kind; });
 }
 
 bool ReportsNewDisk(const Script& script, std::size_t wipe) {
   const BrokerId id = script.steps[wipe].action.broker;
+  if (script.steps[wipe].action.outcome == kafka::Outcome::kNewDirectory) return true;
   for (std::size_t i = wipe + 1; i < script.steps.size(); ++i) {
     const kafka::Action& action = script.steps[i].action;
     if (action.kind == kafka::Kind::kAssignDirectory && action.broker == id) return true;

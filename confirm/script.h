@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,10 +17,19 @@
 namespace replicheck::confirm {
 
 struct ScriptStep {
+  bool is_fetch() const {
+    return action.kind == kafka::Kind::kFetch || action.kind == kafka::Kind::kLateFetch;
+  }
+  // The broker whose HW or ISR the step may change.
+  BrokerId leader() const { return is_fetch() ? action.other : action.broker; }
+
   kafka::State before;
   kafka::Action action;
   kafka::State after;
   std::string text;
+  // By leader: it may read the metadata of only so many steps, as this or a later step needs.
+  std::map<int, std::size_t> stale_views;
+  bool lacks_view = false;  // No part of the metadata makes the leader act as in this step.
 };
 
 struct Script {
@@ -33,7 +43,8 @@ struct Script {
 // An error says why the trace is not a run of the Kafka model.
 absl::StatusOr<Script> ScriptOf(const Trace& trace);
 
-// Whether the broker whose disk this step wipes goes on to report the new one to the controller.
+bool HasStep(const Script& script, kafka::Kind kind);
+// Whether the broker whose disk this step wipes has a new one to report to the controller.
 bool ReportsNewDisk(const Script& script, std::size_t wipe);
 // Whether the request that this step refuses is a retry, whose first copy arrives later.
 bool RefusesRetry(const Script& script, std::size_t request);

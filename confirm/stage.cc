@@ -44,14 +44,29 @@ absl::Status Stage::SetUp() {
 absl::Status Stage::Play(std::size_t index) {
   const ScriptStep& step = script_.steps[index];
   const std::int64_t metadata_end = cluster_.Metadata().end_offset;
+  step_starts_.push_back(metadata_end);
   RETURN_IF_ERROR(PrepareTimers(index));
+  if (step.action.leaves_fetch) {
+    RETURN_IF_ERROR(fetches_.KeepLastRequest(step.before, step.action.broker));
+  }
   RETURN_IF_ERROR(operator_.PreferWinner(step));
   RETURN_IF_ERROR(Act(index));
   if (step.after.controller.ChangedSince(step.before.controller)) {
     version_ends_.push_back(metadata_end);
   }
   RETURN_IF_ERROR(isr_.PassForgotten(step.after));
-  return InformLeaders(step.after);
+  return InformLeaders(step);
+}
+
+absl::Status Stage::CheckTimersKeptTurn(const ScriptStep& step) const {
+  if (HasStep(script_, Kind::kPeriodicElection) &&
+      cluster_.Metadata().partition.leader_epoch > step.after.controller.epoch) {
+    return absl::FailedPreconditionError("the controller's periodic election came out of turn");
+  }
+  if (step.action.awaited == kNobody || LagTimeFor(script_) == kNever) return absl::OkStatus();
+  return absl::FailedPreconditionError(
+      absl::StrCat("the HW must wait for broker ", step.action.awaited,
+                   ", but another step needs a lag time too short for that"));
 }
 
 std::vector<std::string> Stage::TakeLiberties() {
@@ -70,6 +85,7 @@ absl::Status Stage::PrepareTimers(std::size_t index) {
   for (const BrokerId id : script_.config.brokers()) {
     RETURN_IF_ERROR(fetches_.AwaitTimers(id, PassedOutsiders(step, id)));
   }
+  if (RefreshesAwaited(step)) RETURN_IF_ERROR(fetches_.IdleFetch(step.before, step.action.awaited));
   if (step.action.kind != Kind::kWrite && step.action.kind != Kind::kResend)
     return absl::OkStatus();
   const LagPlan plan = PlanBeforeWrite(script_, index);
@@ -149,6 +165,8 @@ absl::Status Stage::Act(std::size_t index) {
     case Kind::kZoneCut:
     case Kind::kStayDown:
       // The proxies hold every message anyway, and no broker starts unless a step says so.
+    case Kind::kPeriodicElection:
+      // The controller's timer does it, while the comparison waits.
     case Kind::kTruncate:
       // Kafka 4 has no such step. If it changes anything in the model, the comparison shows that.
       return absl::OkStatus();
@@ -164,6 +182,7 @@ absl::Status Stage::Act(std::size_t index) {
     case Kind::kUpgradeBroker:
     case Kind::kUpgradeController:
     case Kind::kRaiseMetadataVersion:
+    case Kind::kRaiseHw:
       break;  // CheckSteps has refused a script with one of these.
   }
   return absl::FailedPreconditionError("this kind of step is not staged");
@@ -203,8 +222,8 @@ absl::Status Stage::Restart(const ScriptStep& step) {
       cluster_.broker(id).disk.WriteCheckpointedHw(script_.config.RealOffset(step.action.number)));
   if (!step.after.broker(id).unregistered) return cluster_.StartBrokers({id});
   RETURN_IF_ERROR(cluster_.StartUnregistered(id));
-  // A new broker acts only on metadata that was the newest when it came, so it gets that now. In
-  // the model it does not take up a version that names it as the leader, so that one waits.
+  // A new broker acts only on metadata that was the newest when it came, so it gets that now. A
+  // version that names it as the leader may raise its HW, so that one waits for its step.
   const bool named = step.after.controller.leader == id;
   return cluster_.DeliverMetadata(id, named ? 0 : cluster_.Metadata().end_offset);
 }
@@ -218,25 +237,32 @@ absl::Status Stage::Register(const ScriptStep& step) {
   return absl::OkStatus();
 }
 
-std::int64_t Stage::EndOfVersion(std::size_t version) const {
-  return version < version_ends_.size() ? version_ends_[version] : cluster_.Metadata().end_offset;
+std::int64_t Stage::EndOfView(const ScriptStep& step, BrokerId id) {
+  const std::size_t version = version_taken_[id];
+  const std::int64_t end =
+      version < version_ends_.size() ? version_ends_[version] : cluster_.Metadata().end_offset;
+  const auto stale = step.stale_views.find(id);
+  return stale == step.stale_views.end() ? end : std::min(end, step_starts_[stale->second]);
 }
 
 absl::Status Stage::TakeUpMetadata(const ScriptStep& step) {
   const BrokerId id = step.action.broker;
   version_taken_[id] =
       version_ends_.size() - std::min<std::size_t>(step.action.number, version_ends_.size());
-  RETURN_IF_ERROR(cluster_.DeliverMetadata(id, EndOfVersion(version_taken_[id])));
+  const std::int64_t end = EndOfView(step, id);
+  if (step.before.broker(id).unregistered) RETURN_IF_ERROR(cluster_.AnswerAtLeastOnce(id, end));
+  RETURN_IF_ERROR(cluster_.DeliverMetadata(id, end));
   if (step.after.broker(id).epoch != step.before.broker(id).epoch) fetches_.NoteTimersStarted(id);
   return absl::OkStatus();
 }
 
-// In the model a leader hears at once of brokers that come and go, up to the next version.
-absl::Status Stage::InformLeaders(const kafka::State& state) {
+// A leader hears at once of brokers that come and go, up to the next version or a stale view.
+absl::Status Stage::InformLeaders(const ScriptStep& step) {
+  const kafka::State& state = step.after;
   for (const BrokerId id : script_.config.brokers()) {
     if (!state.broker(id).leads()) continue;
-    RETURN_IF_ERROR(cluster_.DeliverMetadata(
-        id, operator_.KnownTo(state.broker(id), EndOfVersion(version_taken_[id]))));
+    RETURN_IF_ERROR(
+        cluster_.DeliverMetadata(id, operator_.KnownTo(state.broker(id), EndOfView(step, id))));
   }
   return absl::OkStatus();
 }
@@ -311,7 +337,10 @@ absl::StatusOr<std::vector<StoredRecord>> Stage::HealAndRead() {
     if (cluster_.broker(id).unregistered) unregistered.push_back(id);
   }
   RETURN_IF_ERROR(cluster_.Register(unregistered));
-  for (const int id : cluster_.broker_ids()) RETURN_IF_ERROR(cluster_.Unfence(id));
+  for (const int id : cluster_.broker_ids()) {
+    cluster_.broker(id).controller_link->directory_assignment().Open();
+    RETURN_IF_ERROR(cluster_.Unfence(id));
+  }
   RETURN_IF_ERROR(RunFreely());
   return Consume(cluster_.broker(cluster_.Metadata().partition.leader).port.number(),
                  cluster_.partition().index);

@@ -28,6 +28,8 @@ class Stage {
   absl::Status Play(std::size_t index);
   // Compares until the two agree, or Kafka has had ample time to.
   absl::StatusOr<std::vector<Comparison>> CompareWith(const kafka::State& state);
+  // Call after a difference. An error says that a timer which ran out early may have caused it.
+  absl::Status CheckTimersKeptTurn(const ScriptStep& step) const;
   // Starts every stopped broker and holds nothing back, until all are in the ISR with the whole log
   // committed. Returns what a consumer then reads.
   absl::StatusOr<std::vector<StoredRecord>> HealAndRead();
@@ -47,8 +49,9 @@ class Stage {
   absl::Status Restart(const ScriptStep& step);
   absl::Status Register(const ScriptStep& step);
   absl::Status TakeUpMetadata(const ScriptStep& step);
-  absl::Status InformLeaders(const kafka::State& state);
-  std::int64_t EndOfVersion(std::size_t version) const;
+  absl::Status InformLeaders(const ScriptStep& step);
+  // How much of the metadata log the broker may have read after this step.
+  std::int64_t EndOfView(const ScriptStep& step, BrokerId id);
   absl::Status RunFreely();
   BrokerPicture ObserveBroker(int id);
 
@@ -62,6 +65,7 @@ class Stage {
   // For each of the model's versions of the partition but the newest, the offset in the metadata
   // log at which the next begins.
   std::vector<std::int64_t> version_ends_;
+  std::vector<std::int64_t> step_starts_;     // In the metadata log.
   std::map<int, std::size_t> version_taken_;  // By broker.
   std::map<int, int> heartbeats_noted_;       // By broker.
 };

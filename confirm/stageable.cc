@@ -1,6 +1,5 @@
 #include "confirm/stageable.h"
 
-#include <algorithm>
 #include <sstream>
 
 #include "model/kafka/protocol/rules.h"
@@ -21,10 +20,27 @@ bool AnswerOutlivesFetcher(const Script& script, std::size_t fetch) {
   return false;
 }
 
+// Kafka looks at the HW only if a fetch has moved its follower's position. Otherwise the model's
+// step stands for the fetch and an append that it does not show.
+bool RaisesHwWithoutNews(const ScriptStep& fetch) {
+  const kafka::Broker& before = fetch.before.broker(fetch.action.other);
+  const kafka::Broker& after = fetch.after.broker(fetch.action.other);
+  const BrokerId id = fetch.action.broker;
+  return after.hw > before.hw && after.position(id) == before.position(id);
+}
+
 std::string WhyNotStageable(const Script& script, std::size_t index) {
   const kafka::Config& config = script.config;
   const ScriptStep& step = script.steps[index];
-  if (config.fine_timing) return "a step of a run with --fine-timing on";
+  if (step.is_fetch() && RaisesHwWithoutNews(step)) {
+    return "a rise of the HW at a fetch that repeats its follower's position";
+  }
+  if (step.lacks_view) {
+    return step.action.hesitation.proposes_nobody
+               ? "a fetch at which the leader is too busy with another request to propose its "
+                 "sender"
+               : "one that needs newer metadata than the leader may have at a later step";
+  }
   switch (step.action.kind) {
     case kafka::Kind::kResend:
       return config.idempotence && !config.outbox ? "an idempotent producer's retry" : "";
@@ -61,11 +77,15 @@ std::string WhyNotStageable(const Script& script, std::size_t index) {
     case kafka::Kind::kUpgradeController:
     case kafka::Kind::kRaiseMetadataVersion:
       return "part of an upgrade";
+    case kafka::Kind::kRaiseHw:
+      return "a rise of the HW at an append that the trace does not show";
+    case kafka::Kind::kMetadata:
+      return step.action.misses_min_isr ? "a read of the metadata that stops short of a new min ISR"
+                                        : "";
     case kafka::Kind::kWrite:
     case kafka::Kind::kLateFetch:
     case kafka::Kind::kTruncate:
     case kafka::Kind::kLateAnswer:
-    case kafka::Kind::kMetadata:
     case kafka::Kind::kShrinkIsr:
     case kafka::Kind::kIsrRequest:
     case kafka::Kind::kIsrAnswer:
@@ -89,6 +109,7 @@ std::string WhyNotStageable(const Script& script, std::size_t index) {
     case kafka::Kind::kHearMinIsr:
     case kafka::Kind::kChangeElr:
     case kafka::Kind::kForceElection:
+    case kafka::Kind::kPeriodicElection:
       break;
   }
   return "";
@@ -98,9 +119,7 @@ std::string WhyNotStageable(const Script& script, std::size_t index) {
 
 absl::Status CheckRules(const Script& script, const std::string& kafka_version) {
   const kafka::Config& config = script.config;
-  const bool assigns_directory = std::ranges::any_of(script.steps, [](const ScriptStep& step) {
-    return step.action.kind == kafka::Kind::kAssignDirectory;
-  });
+  const bool assigns_directory = HasStep(script, kafka::Kind::kAssignDirectory);
   // Not looked up among the known releases, so that a newer one counts as the newest of those.
   kafka::Version version;
   char dot = 0;
@@ -113,6 +132,7 @@ absl::Status CheckRules(const Script& script, const std::string& kafka_version) 
   for (const kafka::RuleInfo& rule : kafka::RuleTable()) {
     if (rule.suspected_race || config.rules.*rule.field == real.*rule.field) continue;
     if (rule.field == &kafka::Rules::assignment_empties_elr && !assigns_directory) continue;
+    if (rule.field == &kafka::Rules::periodic_election) continue;  // A setting of the controller.
     if (rule.by_operator && !config.operations.any()) continue;
     if (rule.revision > config.revision && real.*rule.field) continue;
     foreign.push_back(rule.name + (config.rules.*rule.field ? "=on" : "=off"));

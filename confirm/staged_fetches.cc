@@ -1,6 +1,7 @@
 #include "confirm/staged_fetches.h"
 
 #include "absl/time/clock.h"
+#include "confirm/view_plan.h"
 #include "text/status.h"
 
 namespace replicheck::confirm {
@@ -62,9 +63,7 @@ absl::StatusOr<UnreadResponse> StagedFetches::Forward(const Request& request, in
 absl::StatusOr<UnreadResponse> StagedFetches::ForwardInStep(const Request& request,
                                                             const ScriptStep& step) {
   const BrokerId leader = step.action.other;
-  if (step.after.broker(leader).proposal == step.before.broker(leader).proposal) {
-    return Forward(request, leader);
-  }
+  if (!ProposesSender(step)) return Forward(request, leader);
   RETURN_IF_ERROR(isr_.TurnDownShrink(leader).status());
   ASSIGN_OR_RETURN(UnreadResponse answer, Forward(request, leader));
   const auto proposed = [&]() -> absl::StatusOr<bool> {
@@ -137,6 +136,7 @@ absl::Status StagedFetches::KeepLastRequest(const kafka::State& state, BrokerId 
   const BrokerId leader = state.broker(follower).leader;
   if (leader == kNobody || !state.broker(leader).running()) return absl::OkStatus();
   ASSIGN_OR_RETURN(Request request, TakeRequest(state, follower));
+  request.Drop();  // A follower that goes on running must not wait for the answer.
   last_requests_.insert_or_assign(follower, std::move(request));
   return absl::OkStatus();
 }

@@ -29,10 +29,10 @@ class StagedFetches {
   // A fetch whose answer stays on its way until `arrival`, for which LateAnswer is called.
   absl::Status DelayedFetch(const ScriptStep& step, const ScriptStep& arrival);
   absl::Status LateAnswer(const ScriptStep& step);
-  // Call before a follower stops: keeps its last request for LateFetch.
+  // Call before a follower stops or changes its role: keeps its last request for LateFetch.
   absl::Status KeepLastRequest(const kafka::State& state, BrokerId follower);
   absl::Status LateFetch(const ScriptStep& step);
-  // A fetch from a follower that has everything, whose answer is lost.
+  // A fetch that repeats its follower's position, and whose answer is lost.
   absl::Status IdleFetch(const kafka::State& state, BrokerId follower);
   // A fetch with its whole answer.
   absl::Status WholeFetch(const kafka::State& state, BrokerId follower);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_join.h"
+#include "model/kafka/protocol/metadata.h"
 #include "text/status.h"
 
 namespace replicheck::confirm {
@@ -74,7 +75,8 @@ absl::Status StagedIsr::Shrink(const ScriptStep& step) {
   RETURN_IF_ERROR(cluster_.Expect(
       absl::StrCat("broker ", leader, " to propose the ISR ", absl::StrJoin(wanted, ",")),
       proposed));
-  return PassRequest(leader);
+  return step.action.outcome == kafka::Outcome::kRequestDelayed ? absl::OkStatus()
+                                                                : PassRequest(leader);
 }
 
 absl::Status StagedIsr::PassRequest(int leader) {
@@ -116,7 +118,7 @@ absl::Status StagedIsr::PassForgotten(const kafka::State& state) {
   for (const BrokerId id : BrokerSet::UpTo(kMaxBrokers)) {
     if (!held_.contains(id)) continue;
     if (!held_.at(id).answer) {
-      if (state.controller.leader == id && state.controller.requested != kNobody) continue;
+      if (state.controller.leader == id && kafka::HasIsrRequest(state)) continue;
       RETURN_IF_ERROR(PassRequest(id));
     }
     const kafka::Proposal proposal = state.broker(id).proposal;

@@ -36,7 +36,7 @@ absl::Status StagedOperator::PreferWinner(const ScriptStep& step) {
   const int winner = WinnerOf(step);
   const Kind kind = step.action.kind;
   if (winner == kNobody || kind == Kind::kRejoin || kind == Kind::kReassign ||
-      kafka::ChangesIsr(kind)) {
+      kind == Kind::kPeriodicElection || kafka::ChangesIsr(kind)) {
     return absl::OkStatus();
   }
   const PartitionRecord partition = cluster_.Metadata().partition;

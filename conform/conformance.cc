@@ -35,7 +35,7 @@ absl::StatusOr<kafka::Config> ConfigFor(const std::string& kafka_version,
   Options options;
   options.Set("kafka-version", kafka_version, "the real brokers");
   options.Set("metadata", "kraft", "the real brokers");
-  options.Set("fine-timing", "on");
+  options.Set("fine-timing", "on");  // Also with an earlier --model-revision.
   for (const Setting& setting : run_settings) {
     if (std::ranges::count(kTopicOptions, setting.name) == 0) {
       return BadInput("a run has the setting '", setting.name, "', which is none of a topic");

@@ -93,6 +93,8 @@ std::vector<Outcome> OutcomesOf(const kafka::Config& config, Kind kind) {
     case Kind::kUpgradeBroker:
     case Kind::kUpgradeController:
     case Kind::kRaiseMetadataVersion:
+    case Kind::kRaiseHw:
+    case Kind::kPeriodicElection:
       break;
   }
   return outcomes;
@@ -103,7 +105,7 @@ std::vector<std::string> SideEffects(const kafka::Config& config, const kafka::S
                                      const kafka::Action& action, const kafka::State& after) {
   std::vector<std::string> effects;
   if (action.hesitation.proposes_nobody) effects.emplace_back("not-proposed");
-  if (action.hesitation.awaited != kNobody) effects.emplace_back("hw-waits");
+  if (action.awaited != kNobody) effects.emplace_back("hw-waits");
   if (action.kind == Kind::kFetch && before.broker(action.broker).unregistered)
     effects.emplace_back("unregistered");
   if (CompletesReassignment(before, action, after)) effects.emplace_back("completes");

@@ -14,7 +14,7 @@ namespace {
 using kafka::Action;
 using kafka::State;
 
-constexpr std::size_t kMostStates = 20'000;
+constexpr std::size_t kMostStates = 50'000;
 constexpr std::size_t kMostAlternatives = 4;
 
 // These choose among explanations, and never rule one out. An answer counts as delayed once it has

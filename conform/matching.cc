@@ -48,7 +48,7 @@ std::optional<kafka::State> AfterPresentFetch(const Question& question) {
     return {};
   }
   kafka::Config config = question.config;
-  config.hesitation.proposes_nobody = config.fine_timing;
+  config.hesitation = {.holds_hw = config.fine_timing, .proposes_nobody = config.fine_timing};
   kafka::State after = question.state;
   const Outcome real = event.error != 0       ? Outcome::kOutOfRange
                        : event.fetch.diverged ? Outcome::kDiverged
@@ -138,9 +138,10 @@ bool StandsFor(const Question& question, const kafka::Action& action) {
     case Act::kPowerLoss:
       return kind == Kind::kPowerLoss && action.number == event.kept;
     case Act::kDiskWipe:
-      return kind == Kind::kDiskWipe && (action.outcome == Outcome::kNewDirectory) ==
-                                            (event.new_directory && question.config.fine_timing &&
-                                             !question.state.broker(action.broker).new_directory);
+      return kind == Kind::kDiskWipe &&
+             (action.outcome == Outcome::kNewDirectory) ==
+                 (event.new_directory && question.config.fine_timing &&
+                  question.state.broker(action.broker).directory != kafka::Directory::kNew);
     case Act::kCleanShutdown:
       return kind == Kind::kCleanShutdown;
     case Act::kStart:

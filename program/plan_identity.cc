@@ -123,8 +123,11 @@ std::uint64_t FingerprintOf(const Plan& plan) {
     for (int budget = 0; budget <= most; ++budget) {
       add(Stage::kTracing, budget);
       add(Stage::kProving, budget);
+      add(Stage::kProvingWider, budget);
+      add(Stage::kScouting, budget);
     }
     add(Stage::kProvingUnlimited, 0);
+    add(Stage::kProvingWiderUnlimited, 0);
   }
   return sum.value();
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "absl/strings/str_format.h"
 #include "checker/checksum.h"
@@ -40,21 +41,46 @@ class ResultBuilder {
   }
 
   CheckResult& result() { return result_; }
+  bool needs_wider_proof() const { return !plan_.without_wider_proof.empty(); }
 
   PropertyResult& Answer(const PropertyInfo& info, std::optional<Trace> trace) {
-    const auto question = std::ranges::find(plan_.questions, info.name, &Plan::Question::name);
-    PropertyResult& answer = result_.properties[question - plan_.questions.begin()];
-    answer = {
-        .name = info.name, .meaning = info.meaning, .is_goal = info.kind == PropertyKind::kGoal};
+    const std::size_t index = IndexOf(info);
+    PropertyResult& answer = result_.properties[index];
+    answer.name = info.name;
+    answer.meaning = info.meaning;
+    answer.is_goal = info.kind == PropertyKind::kGoal;
     if (!trace) return answer;
     trace->model = plan_.model;
-    trace->settings = question->settings;
+    trace->settings = plan_.questions[index].settings;
     answer.trace = std::move(trace);
     answer.verdict = answer.is_goal ? Verdict::kHolds : Verdict::kViolated;
     return answer;
   }
 
-  absl::Status AddSearch(const Task& task, const SearchResult& search) {
+  // The task's properties to which an earlier task has given a verdict.
+  PropertyMask Settled(const Task& task) const {
+    PropertyMask settled = 0;
+    for (std::size_t i = 0; i < task.properties().size(); ++i) {
+      const std::size_t index = IndexOf(task.properties()[i]);
+      if (task.properties()[i].asked() && index < plan_.questions.size() &&
+          result_.properties[index].verdict != Verdict::kIncomplete)
+        settled |= PropertyMask{1} << i;
+    }
+    return settled;
+  }
+
+  // The spaces whose reductions a pass rests on.
+  std::set<Stage> StagesOfPasses(const Task& task, const SearchResult& search) const {
+    std::set<Stage> stages;
+    for (std::size_t i = 0; i < search.findings.size(); ++i) {
+      const Finding& finding = search.findings[i];
+      if (task.properties()[i].asked() && IsClear(task, finding)) stages.insert(finding.cleared_by);
+    }
+    return stages;
+  }
+
+  absl::Status AddSearch(const Task& task, const SearchResult& search, PropertyMask ignored) {
+    if (search.states == 0 && ignored != 0) return absl::OkStatus();
     result_.states += search.states;
     result_.bytes_exchanged += search.bytes_exchanged;
     std::vector<std::uint64_t>& shares = result_.states_on_rank;
@@ -71,12 +97,18 @@ class ResultBuilder {
       result_.transitions += search.fired[i];
     }
     for (std::size_t i = 0; i < search.findings.size(); ++i) {
-      RETURN_IF_ERROR(AddFinding(task, search, static_cast<int>(i)));
+      if ((ignored >> i & 1) == 0) RETURN_IF_ERROR(AddFinding(task, search, static_cast<int>(i)));
     }
     return absl::OkStatus();
   }
 
   CheckResult Finish() && {
+    if (needs_wider_proof() && result_.stopped_by.empty() &&
+        std::ranges::count(result_.properties, Verdict::kIncomplete, &PropertyResult::verdict) >
+            0) {
+      result_.warnings.push_back(plan_.without_wider_proof);
+      result_.explored_everything = false;
+    }
     result_.seconds =
         std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
     result_.peak_memory_bytes = os::PeakMemoryBytes();
@@ -84,6 +116,20 @@ class ResultBuilder {
   }
 
  private:
+  std::size_t IndexOf(const PropertyInfo& info) const {
+    return std::ranges::find(plan_.questions, info.name, &Plan::Question::name) -
+           plan_.questions.begin();
+  }
+
+  int ClearUpTo(const Finding& finding) const {
+    return needs_wider_proof() ? finding.wider_clear_up_to_faults : finding.clear_up_to_faults;
+  }
+
+  bool IsClear(const Task& task, const Finding& finding) const {
+    return !finding.hit &&
+           ClearUpTo(finding) == (task.unlimited() ? kUnlimitedFaults : task.max_faults());
+  }
+
   absl::Status AddFinding(const Task& task, const SearchResult& search, int property) {
     const PropertyInfo& info = task.properties()[property];
     const Finding& finding = search.findings[property];
@@ -104,10 +150,12 @@ class ResultBuilder {
       ASSIGN_OR_RETURN(trace, task.Explain(property, *finding.path));
     }
     PropertyResult& answer = Answer(info, std::move(trace));
-    const int clear = finding.clear_up_to_faults;
+    const int clear = ClearUpTo(finding);
     if (clear >= 0 && clear <= task.max_faults()) answer.clear_up_to_faults = clear + faults_used_;
-    if (!finding.hit && clear == (task.unlimited() ? kUnlimitedFaults : task.max_faults())) {
+    if (IsClear(task, finding)) {
       answer.verdict = answer.is_goal ? Verdict::kViolated : Verdict::kHolds;
+      if (IsWider(finding.cleared_by) && !needs_wider_proof())
+        answer.also_holds = plan_.wider_bounds;
     }
     if (finding.suspected_within) {
       result_.warnings.push_back(
@@ -140,6 +188,37 @@ class ResultBuilder {
   CheckResult result_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
+
+// A step of the check costs about as much as three states of the search.
+std::uint64_t SelfCheckSteps(const SearchResult& search) {
+  constexpr std::uint64_t kLeastSteps = 3000;
+  constexpr std::uint64_t kStatesForEachStep = 40;
+  return std::max(search.states / kStatesForEachStep, kLeastSteps);
+}
+
+// Searches, and checks the reductions that a pass rests on. If they fail, it starts again without
+// them, and without the checkpoint, whose states are those of the first search.
+absl::Status SearchAndCheck(const Task& task, SearchOptions options, SearchArchive* archive,
+                            ResultBuilder& builder) {
+  options.ignored = builder.Settled(task);
+  options.needs_wider = builder.needs_wider_proof();
+  ASSIGN_OR_RETURN(const SearchResult search, Search(task, options, archive));
+  CheckResult& result = builder.result();
+  for (const Stage stage : builder.StagesOfPasses(task, search)) {
+    const SelfCheck check = task.CheckReductions(stage, SelfCheckSteps(search));
+    if (check.without == nullptr) {
+      result.self_check_steps += check.steps;
+      continue;
+    }
+    std::ranges::copy(check.unsound, std::back_inserter(result.unsound_reductions));
+    result.warnings.push_back(absl::StrCat(
+        "A first search passed, but a shortcut failed its check on random runs. So the search was "
+        "done again without ",
+        Listed(check.unsound), ", and the verdicts are from that search."));
+    return SearchAndCheck(*check.without, options, nullptr, builder);
+  }
+  return builder.AddSearch(task, search, options.ignored);
+}
 
 // Every rank gives the same answer.
 absl::Status CheckRanksCanShare(const Plan& plan, const SearchOptions& options) {
@@ -224,8 +303,7 @@ absl::StatusOr<CheckResult> RunCheck(const Plan& plan, const SearchOptions& opti
   builder.result().explored_everything = true;
   for (std::size_t i = 0; i < plan.tasks.size(); ++i) {
     const auto archive = checkpoint != nullptr ? checkpoint->ArchiveOf(i) : nullptr;
-    ASSIGN_OR_RETURN(const SearchResult search, Search(*plan.tasks[i], options, archive.get()));
-    RETURN_IF_ERROR(builder.AddSearch(*plan.tasks[i], search));
+    RETURN_IF_ERROR(SearchAndCheck(*plan.tasks[i], options, archive.get(), builder));
   }
   CheckResult result = std::move(builder).Finish();
   if (checkpoint != nullptr)

@@ -23,6 +23,7 @@ MAY_INCLUDE: dict[str, tuple[str, ...]] = {
     "model/kafka/": (*BASE, *KAFKA),
     "model/kafka/protocol/": ("text/", "checker/model.h", *PROTOCOL),
     "model/kafka/reduce/": ("checker/", *PROTOCOL),
+    "model/kafka/verify/": ("checker/", "model/kafka/reduce/", *PROTOCOL),
     "model/kafka/describe/": (*BASE, *PROTOCOL),
     "model/atomic/": (*BASE, "model/parts/"),
     "kit/": ("checker/", "model/parts/small_set.h", "program/own_model.h"),

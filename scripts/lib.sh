@@ -66,3 +66,11 @@ configure_tests() {
   [[ -z ${CI:-} ]] || strict=ON
   configure release -DREPLICHECK_TESTS=ON -DREPLICHECK_WERROR=$strict
 }
+
+# Runs the tests of tests/model/kafka/long that match $1, shared among the cores.
+run_long_tests() {
+  configure_tests
+  build release long_tests
+  seq 0 $(($(nproc) - 1)) | xargs -P 0 -I SHARD_NUMBER env GTEST_TOTAL_SHARDS="$(nproc)" \
+    GTEST_SHARD_INDEX=SHARD_NUMBER build/release/long_tests --gtest_brief=1 --gtest_filter="$1" "${@:2}"
+}

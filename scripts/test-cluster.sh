@@ -9,12 +9,14 @@ CONTROLS=(offset-14-15-acks-all wrong-rule race-l-registered race-m-no-copy race
 RACES=(race-a race-a-shortest race-b race-b-shortest race-c race-l race-m race-n)
 OPERATIONS=(race-d race-d-cancel race-e race-f-leader race-f-nobody race-g race-h race-j race-b-reassign
   race-d-first-partition race-f-heard race-g-killed zone-outage forced-election)
+FINE_TIMING=(early-hw early-hw-differs new-disk-leaderless periodic-election periodic-election-second
+  waiting-hw late-fetch-unregistered late-fetch-stale-view new-disks-unclean)
 RANDOM_RUNS=(seed-{1..20})
 
 usage() {
   echo "usage: ./dev test-cluster [--kafka VERSION] [--repeat N] [--save DIR] [CASE…]" >&2
-  echo "cases: ${SCENARIOS[*]} ${CONTROLS[*]} ${RACES[*]} ${OPERATIONS[*]} new-disk seed-N" >&2
-  echo "groups: scenarios controls races operations random (default: the first two)" >&2
+  echo "cases: ${SCENARIOS[*]} ${CONTROLS[*]} ${RACES[*]} ${OPERATIONS[*]} ${FINE_TIMING[*]} new-disk seed-N" >&2
+  echo "groups: scenarios controls races operations fine-timing random (default: the first two)" >&2
   exit 2
 }
 
@@ -28,9 +30,10 @@ while (($# > 0)); do
     controls) cases+=("${CONTROLS[@]}") ;;
     races) cases+=("${RACES[@]}") ;;
     operations) cases+=("${OPERATIONS[@]}") ;;
+    fine-timing) cases+=("${FINE_TIMING[@]}") ;;
     random) cases+=("${RANDOM_RUNS[@]}") ;;
     *)
-      [[ " ${SCENARIOS[*]} ${CONTROLS[*]} ${RACES[*]} ${OPERATIONS[*]} new-disk " == *" $1 "* || $1 =~ ^seed-[0-9]+$ ]] || usage
+      [[ " ${SCENARIOS[*]} ${CONTROLS[*]} ${RACES[*]} ${OPERATIONS[*]} ${FINE_TIMING[*]} new-disk " == *" $1 "* || $1 =~ ^seed-[0-9]+$ ]] || usage
       cases+=("$1")
       ;;
   esac
@@ -60,12 +63,13 @@ schedule() {
   cat - "tests/schedules/$1.txt" <<<"--kafka-version $version" | "$programs/trace_from_schedule" >"$trace"
 }
 
-# The settings vary with the seed. The property always holds, so it ends no run early.
+# The settings vary with the seed. The property always holds, so it ends no run early. With fine
+# timing, half of the runs would have a step that cannot be staged.
 random_run() {
   local seed=$1 acks=(all 1 all) elr=(on on off off) unclean=(true false false false false)
   search simulate --seed "$seed" --runs 1 --steps 40 --writes 6 --faults 4 --first-offset 3 \
     --acks "${acks[seed % 3]}" --min-isr $((1 + seed % 2)) --rule "elr=${elr[seed % 4]}" \
-    --unclean-election "${unclean[seed % 5]}" --property log-matching
+    --unclean-election "${unclean[seed % 5]}" --property log-matching --fine-timing off
   grep -q -E '"faults": ?[2-4]' "$trace" || { echo "seed $seed has too few faults" >&2 && exit 1; }
 }
 
@@ -82,7 +86,7 @@ prepare() {
     last-replica-standing) find_loss --rule elr=off --kills 2 --power-losses 1 --suspected-races off ;;
     last-known-leader) find_loss --rule elr=on --replicas 2 --kills 1 --power-losses 1 ;;
     offset-14-15-acks-all | race-l-registered | race-m-no-copy | race-n-read-early | \
-      race-d-first-partition | race-f-heard | race-g-killed)
+      race-d-first-partition | race-f-heard | race-g-killed | periodic-election | periodic-election-second)
       schedule "$1"
       expected='^confirmed .* lost nothing that was acknowledged$'
       ;;
@@ -91,7 +95,7 @@ prepare() {
         --replicas 2 --leader-moves 2 --suspected-races off
       exit_code=1 expected='^diverged at step .* HW' options=(--force)
       ;;
-    race-a | race-b | race-l | race-m | race-n) schedule "$1" ;;
+    race-a | race-b | race-l | race-m | race-n | late-fetch-stale-view) schedule "$1" ;;
     race-a-shortest) find_loss --leader-moves 3 --rule metadata_clears_pending_isr=off ;;
     race-b-shortest) find_loss --isolations 2 --rule keep_positions_on_skipped_epoch=off ;;
     race-c) search check examples/history/race-c-late-fetch-while-fenced.yaml ;;
@@ -114,6 +118,30 @@ prepare() {
       if [[ $version != 4.[012].* ]]; then
         exit_code=1 expected='^diverged at step .* ELR' options=(--force)
       fi
+      ;;
+    early-hw | early-hw-differs)
+      local goal=(--property replica-consistency)
+      [[ $1 == *-differs ]] || goal=(--property committed-durability --writes 1)
+      search check "${goal[@]}" --replicas 2 --min-isr 1 --kills 1 --isolations 1
+      expected='^confirmed .* lost nothing that was acknowledged$'
+      ;;
+    new-disks-unclean)
+      search check --min-isr 2 --writes 1 --unclean-election true --scenario one-at-a-time \
+        --suspected-races off --property acked-durability
+      ;;
+    new-disk-leaderless)
+      search check --property leader-returns --replicas 2 --min-isr 2 --writes 0 --disk-wipes 1 \
+        --kills 1 --rule periodic_election=off
+      expected='^confirmed .* elected no leader$'
+      ;;
+    waiting-hw)
+      schedule "$1"
+      expected='^confirmed .* lost 2 acknowledged records$'
+      ;;
+    late-fetch-unregistered)
+      search check --property isr-completeness --min-isr 2 --writes 1 --faults 1 \
+        --rule metadata_clears_pending_isr=off
+      expected='^confirmed .* lost nothing that was acknowledged$'
       ;;
     seed-*)
       random_run "${1#seed-}"

@@ -55,7 +55,7 @@ const Outcome& Outcomes::Of(const Subject& subject, const Gate& gate) {
   };
   std::size_t aim = 0;
   for (const Demand& scenario : ScenarioDemands())
-    outcome.met[aim++] = met(prover_.Ask(cases, scenario, Effort::kQuick));
+    outcome.met[aim++] = met(prover_.Ask(cases, scenario, Effort::kCell));
   if (outcome.spare_brokers >= gate.spare) outcome.met[aim] = met(prover_.AskGate(cases, gate));
   outcome.met.back() = outcome.spare_brokers > 0;
   return outcome;

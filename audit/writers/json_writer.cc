@@ -72,12 +72,20 @@ Json MarginJson(const Margin& margin) {
           {"complete", margin.complete}};
 }
 
+Json WritesJson(int writes) { return writes == kAnyWrites ? Json("unlimited") : Json(writes); }
+
+Json WritesSurvived(const Judgement& judgement) {
+  return judgement.standing == Standing::kSurvives ? WritesJson(judgement.writes) : Json();
+}
+
 Json GroupJson(const Group& group) {
   Json scenarios = Json::object();
+  Json writes = Json::object();
   Json losses = Json::object();
   for (const Demand& demand : ScenarioDemands()) {
     const Judgement& cell = group.scorecard.In(demand.scenario);
     scenarios[demand.scenario] = CellName(cell);
+    writes[demand.scenario] = WritesSurvived(cell);
     if (cell.loss) losses[demand.scenario] = LossJson(*cell.loss);
   }
   Json demanded = Json::array();
@@ -109,7 +117,9 @@ Json GroupJson(const Group& group) {
           {"cures_complete", group.cures.complete || !group.judgement.fails()},
           {"suspected_race", LossOrNull(group.race)},
           {"suspected_races_unsettled", group.races_unsettled},
-          {"scenario_losses", losses}};
+          {"scenario_losses", losses},
+          {"scenario_writes", writes},
+          {"writes", WritesSurvived(group.judgement)}};
 }
 
 Json AuditedTopicJson(const Report& report, const AuditedTopic& topic) {
@@ -189,7 +199,7 @@ std::string AuditJson(const Report& report) {
   const Json json = {{"schema", 1},
                      {"verdict", kVerdicts.at(static_cast<std::size_t>(report.exit_code()))},
                      {"property", kProperty},
-                     {"writes", report.writes},
+                     {"writes", WritesJson(report.writes)},
                      {"bounds", BoundsText(report)},
                      {"outside_the_model", OutsideTheModel()},
                      {"checks", report.searches},
@@ -201,7 +211,7 @@ std::string AuditJson(const Report& report) {
                                           return AuditedTopicJson(report, topic);
                                         })},
                      {"groups", ArrayOf(report.groups, GroupJson)},
-                     {"scorecard_writes", 1},
+                     {"scorecard_writes", kCellWrites},
                      {"apart", ArrayOf(RareFindings(report), RareFindingJson)},
                      {"plan", PlanJson(report)},
                      {"unplanned", NamesJson(report, report.plan.unplanned)},

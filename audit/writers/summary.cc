@@ -13,6 +13,33 @@
 namespace replicheck::audit {
 namespace {
 
+std::vector<std::string> WritesNotes(const Report& report) {
+  const auto lacks_proof = [](const Judgement& judgement) {
+    return judgement.standing == Standing::kSurvives && judgement.writes != kAnyWrites;
+  };
+  bool in_a_cell = false;
+  bool in_a_demand = false;
+  for (const Group& group : report.groups) {
+    in_a_cell |= std::ranges::any_of(group.scorecard.cells, lacks_proof);
+    in_a_demand |= lacks_proof(group.judgement);
+  }
+  if (!in_a_cell && !in_a_demand)
+    return {"What holds does so for any number of writes, in one partition of each topic."};
+  std::vector<std::string> notes = {"Each search covers one partition of a topic."};
+  if (in_a_cell) {
+    notes.push_back(StrCat("A cell with * holds for ", WritesText(kCellWrites),
+                           ", as no proof covers more. One without holds for any number."));
+  }
+  if (in_a_demand) {
+    notes.push_back(StrCat("Where no proof covers any number of writes, a demand is met for ",
+                           WritesText(report.writes),
+                           ". Before Kafka 3.9.1, and in 4.0.0, some "
+                           "losses need --writes ",
+                           kafka::kMostTracedWrites, "."));
+  }
+  return notes;
+}
+
 using absl::StrCat;
 using report::Tone;
 
@@ -166,7 +193,8 @@ std::string ResultText(const Report& report) {
 }
 
 report::Phrase CellPhrase(const Judgement& cell) {
-  if (cell.standing == Standing::kSurvives) return {"holds", Tone::kGood};
+  if (cell.standing == Standing::kSurvives)
+    return {cell.writes == kAnyWrites ? "holds" : "holds*", Tone::kGood};
   if (cell.standing == Standing::kLoses) return {"LOSES", Tone::kBad};
   if (cell.standing == Standing::kNoWrites) return {"no writes", Tone::kBad};
   return {StandingName(cell.standing), Tone::kWarning};
@@ -274,9 +302,7 @@ std::vector<std::string> PlanNotes(const Report& report) {
 }
 
 std::vector<std::string> WhatWasAssumed(const Report& report) {
-  std::vector<std::string> notes = {StrCat("The scorecard rests on one write, and the demands on ",
-                                           Counted(report.writes, "write"),
-                                           ", in one partition of each topic.")};
+  std::vector<std::string> notes = WritesNotes(report);
   std::set<std::string> demands;
   std::set<std::string> releases;
   for (const Group& group : report.groups) {

@@ -54,6 +54,10 @@ std::string StandingName(Standing standing) {
   return kNames.at(static_cast<std::size_t>(standing));
 }
 
+std::string WritesText(int writes) {
+  return writes == kAnyWrites ? "any number of writes" : "up to " + Counted(writes, "write");
+}
+
 std::string CellName(const Judgement& cell) {
   if (cell.standing == Standing::kLoses) return "violated";
   if (cell.standing == Standing::kSurvives) return "holds";
@@ -257,9 +261,12 @@ std::vector<std::string> FindingLines(const Group& group) {
     std::ranges::copy(group.judgement.loss->run->caveats, std::back_inserter(lines));
   }
   std::vector<std::string> cells;
-  for (const Demand& demand : ScenarioDemands())
-    cells.push_back(demand.scenario + " " + CellName(group.scorecard.In(demand.scenario)));
-  lines.push_back(StrCat("Scenarios, with one write: ", Listed(cells), "."));
+  for (const Demand& demand : ScenarioDemands()) {
+    const Judgement& cell = group.scorecard.In(demand.scenario);
+    cells.push_back(StrCat(demand.scenario, " ", CellName(cell),
+                           cell.writes == kAnyWrites ? "" : " for " + WritesText(cell.writes)));
+  }
+  lines.push_back(StrCat("Scenarios: ", Listed(cells), "."));
   if (group.margin) lines.push_back(StrCat("Margin: it ", MarginText(group, *group.margin), "."));
   for (const Cure& cure : group.cures.found) {
     lines.push_back(StrCat("Cure: ", CureText(group.subject, cure), "; ", PriceText(cure), "."));
@@ -276,7 +283,7 @@ std::string BoundsText(const Report& report) {
   for (const auto& [name, on] : report.rules.overrides) {
     overrides.push_back(name + (on ? "=on" : "=off"));
   }
-  return StrCat("One partition of each topic and up to ", Counted(report.writes, "write"),
+  return StrCat("One partition of each topic and ", WritesText(report.writes),
                 ", in every order, with the suspected races ",
                 report.rules.suspected_races ? "on." : "off.",
                 overrides.empty() ? "" : StrCat(" Rules overridden: ", Listed(overrides), "."));

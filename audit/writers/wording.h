@@ -11,6 +11,8 @@ namespace replicheck::audit {
 
 // As in JSON: "loses", "no-writes", "no-spare", "undecided", "unsettled" or "survives".
 std::string StandingName(Standing standing);
+// "up to 2 writes" or "any number of writes".
+std::string WritesText(int writes);
 // A cell's verdict as in JSON: "holds", "violated", "no-writes", "undecided" or "incomplete".
 std::string CellName(const Judgement& cell);
 // `text` with a capital and a full stop.

@@ -7,28 +7,43 @@
 
 namespace replicheck::kafka {
 
-Features FeaturesOfCheck(const Config& config, const Observed& observed) {
-  Features features = FeaturesOf(config, observed);
-  for (const Setting& setting : SettingsOf(config)) {
-    // A kind of fault is listed with a limit of 0 too, and then is no feature.
-    const bool is_fault = std::ranges::count(kFaults, setting.name, &FaultInfo::option) > 0;
-    if (!is_fault) features.names.insert(setting.name);
+Features FeaturesOf(const Config& config) {
+  Features features;
+  for (const Setting& setting : SettingsOf(config)) features.insert(setting.name);
+  for (const RuleInfo& rule : RuleTable()) {
+    if (config.ever(rule.field)) features.insert(rule.name);
+  }
+  // A kind of fault may be listed with a limit of 0, and may be allowed without being listed.
+  for (const FaultInfo& info : kFaults) {
+    features.erase(info.option);
+    if (config.allows(info.fault)) features.insert(info.option);
   }
   return features;
+}
+
+Reductions UsableReductions(const Config& config, const Observed& observed,
+                            const Reductions& wanted) {
+  if (!std::ranges::includes(ArguedFeatures(), FeaturesOf(config))) return {};
+  return SoundReductions(config, observed, wanted);
 }
 
 KafkaModel::KafkaModel(const Config& config, const Reductions& wanted, const Observed& observed,
                        std::vector<Milestone> milestones)
     : config_(config),
-      reducer_(config, observed,
-               SoundReductions(config, FeaturesOfCheck(config, observed), wanted)),
+      reducer_(config, observed, UsableReductions(config, observed, wanted)),
       milestones_(std::move(milestones)) {}
 
-// Unused fields hold the first epoch, so renumbering never removes it. A run without end that
-// starts one later then merges with itself sooner.
+KafkaModel KafkaModel::WithoutFineTiming() const {
+  KafkaModel coarse = *this;
+  coarse.config_.fine_timing = false;
+  // A new disk can bring on an unclean election, and the whole search is slow to find that.
+  coarse.config_.always_new_disks = config_.elects_uncleanly();
+  coarse.reducer_ = Reducer(coarse.config_, observed(), reductions());
+  return coarse;
+}
+
 std::vector<State> KafkaModel::FirstStates() const {
-  const bool starts_later = config_.unlimited() && reductions().epoch_ranks;
-  return kafka::FirstStates(config_, starts_later ? Later(kFirstEpoch) : kFirstEpoch);
+  return kafka::FirstStates(reducer_.narrowed_config(), reducer_.first_epoch());
 }
 
 void KafkaModel::Successors(const State& state, KafkaSteps& steps) const {
@@ -47,44 +62,8 @@ void KafkaModel::PassMilestone(State& state) const {
   state.milestone_brokers = passed;
 }
 
-// Each fair kind of step is fair for each broker by itself. A checkpoint with a lasso holds these
-// group numbers, so they change only together with kRevision. Release 1 had five brokers, so the
-// groups of the sixth count down from the end.
-Fairness KafkaModel::FairnessOf(const Action& action) {
-  constexpr int kInARow = 5;
-  static_assert(kMaxBrokers == kInARow + 1);
-  static constexpr auto kFirstGroups = [] {
-    std::array<int, kSteps.size() + 1> first{};
-    for (std::size_t i = 0; i < kSteps.size(); ++i) {
-      first[i + 1] = first[i] + (kSteps[i].fairness == Fairness::kNone ? 0 : kInARow);
-    }
-    return first;
-  }();
-  static_assert(kFirstGroups.back() / kInARow * kMaxBrokers <= Fairness::kMaxGroups);
-  const StepInfo& info = InfoOf(action.kind);
-  const bool answer_arrives =
-      action.outcome != Outcome::kAnswerLost && action.outcome != Outcome::kAnswerDelayed;
-  if (info.fairness == Fairness::kNone || action.unfair ||
-      (info.fair_if == FairIf::kAnswerArrives && !answer_arrives) ||
-      (info.fair_if == FairIf::kNeeded && action.outcome != Outcome::kNeeded)) {
-    return {};
-  }
-  const int first = kFirstGroups[static_cast<int>(action.kind)];
-  const int group = action.broker <= kInARow ? first + action.broker - 1
-                                             : Fairness::kMaxGroups - 1 - first / kInARow;
-  return {info.fairness, static_cast<std::uint8_t>(group)};
-}
-
 bool KafkaModel::AtCapacity(const State& state) const {
-  if (reducer_.IsOutOfReach(state)) return true;
-  for (const BrokerId id : config_.brokers()) {
-    if (state.broker(id).unread_versions > kMaxBacklog) return true;
-  }
-  if (EpochsMayNeverEnd(config_.rules) && state.controller.epoch > kMostEndlessEpochs) return true;
-  if (state.controller.epoch >= kMostEpochs) return true;
-  const bool may_need_more =
-      config_.clients.application || config_.fault_limits[Fault::kLogHole] > 0;
-  return may_need_more && state.records == kMaxRecords;
+  return reducer_.IsOutOfReach(state) || IsFull(config_, state);
 }
 
 State KafkaModel::BitsUsed(int faults) const {

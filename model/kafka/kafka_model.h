@@ -9,6 +9,7 @@
 #include "checker/model.h"
 #include "checker/trace.h"
 #include "model/kafka/protocol/protocol.h"
+#include "model/kafka/reduce/features.h"
 #include "model/kafka/reduce/reducer.h"
 
 namespace replicheck::kafka {
@@ -18,8 +19,14 @@ inline constexpr const char* kModelName = "kafka";
 // A condition that a broker meets. A goal's milestones are to be met in turn, by the same broker.
 using Milestone = bool (*)(const Config&, const State&, BrokerId);
 
-// Every feature of a search, including the settings that it names.
-Features FeaturesOfCheck(const Config& config, const Observed& observed);
+// Raise this with every change to what a search of the model takes or stores. A checkpoint with an
+// older number then starts afresh, since its states prove nothing about this model.
+inline constexpr int kSearchRevision = 3;
+
+Features FeaturesOf(const Config& config);
+// Those of `wanted` that are sound for this search.
+Reductions UsableReductions(const Config& config, const Observed& observed,
+                            const Reductions& wanted);
 
 class KafkaModel {
  public:
@@ -36,11 +43,14 @@ class KafkaModel {
   const Reductions& reductions() const { return reducer_.reductions(); }
   const std::vector<Milestone>& milestones() const { return milestones_; }
 
+  // The same search, with the same reductions, of the runs that need no fine timing.
+  KafkaModel WithoutFineTiming() const;
+
   std::vector<State> FirstStates() const;
   void Successors(const State& state, KafkaSteps& steps) const;
   static int Faults(const State& state) { return state.faults; }
   int MaxFaults() const { return config_.max_faults; }
-  static Fairness FairnessOf(const Action& action);
+  static Fairness FairnessOf(const Action& action) { return kafka::FairnessOf(action); }
   // Whether the state has more to remember than it has room for.
   bool AtCapacity(const State& state) const;
 

@@ -349,9 +349,6 @@ absl::Status CheckCombination(const Options& options, const Config& config) {
   if (is_new && config.revision < 2) {
     return options.Refuse("model-revision", "has no zones, failed directories or operations");
   }
-  if (config.fine_timing && (config.allows(Fault::kZoneCut) || operations.upgrade_to)) {
-    return options.Refuse("fine-timing", "the model lacks it for zone cuts and upgrades");
-  }
   RETURN_IF_ERROR(CheckFaultsCanHappen(options, config));
   return CheckOutageSize(options, config);
 }

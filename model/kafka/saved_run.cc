@@ -36,10 +36,16 @@ absl::StatusOr<SavedRun> RunOfTrace(const Trace& trace) {
   const OptionalParts parts = PartsShownBy(trace);
   saved.config.clients = parts.clients;
   saved.config.zones_are_read = parts.zones;
+  // The result has fine timing only if the run needs it.
+  const bool may_need_fine_timing = std::exchange(saved.config.fine_timing, false);
   std::vector<Run<KafkaModel>> runs;
-  if (const auto flaw = FollowTrace(KafkaModel(saved.config), trace, runs)) {
-    return BadInput("the trace is not a run of the model: ", *flaw);
+  std::optional<std::string> flaw = FollowTrace(KafkaModel(saved.config), trace, runs);
+  if (flaw && may_need_fine_timing) {
+    saved.config.fine_timing = true;
+    runs.clear();
+    flaw = FollowTrace(KafkaModel(saved.config), trace, runs);
   }
+  if (flaw) return BadInput("the trace is not a run of the model: ", *flaw);
   saved.run = runs.front();
   return saved;
 }

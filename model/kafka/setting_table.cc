@@ -147,6 +147,24 @@ absl::StatusOr<int> ReadFaultCount(const Options& options, const char* name, int
   return BadInput(count.status().message(), ", or '", kUnlimitedWord, "'");
 }
 
+absl::Status ReadWrites(const Options& options, Config& config) {
+  config.any_writes = options.Text("writes") == kUnlimitedWord;
+  const auto count = config.any_writes ? absl::StatusOr<std::int64_t>(kMostTracedWrites)
+                                       : options.Integer("writes", config.writes, 0, kMaxWrites);
+  if (!count.ok()) return BadInput(count.status().message(), ", or '", kUnlimitedWord, "'");
+  config.writes = static_cast<int>(*count);
+  return absl::OkStatus();
+}
+
+// A trace of an earlier revision names the option only if it has fine timing.
+bool HasFineTimingByDefault(const Config& config) { return config.revision > 2; }
+
+absl::Status ReadFineTiming(const Options& options, Config& config) {
+  ASSIGN_OR_RETURN(config.fine_timing,
+                   options.Boolean("fine-timing", HasFineTimingByDefault(config)));
+  return absl::OkStatus();
+}
+
 std::string FaultCountText(int count) {
   return count == kUnlimitedFaults ? kUnlimitedWord : absl::StrCat(count);
 }
@@ -250,9 +268,12 @@ std::vector<SettingRow> ClusterRows() {
               &Config::unclean_election),
       FlagRow({"flush-every-write", "true|false", "flush.messages=1", kTopicGroup},
               &Config::flush_every_write),
-      NumberRow(
-          {"writes", "N", "Messages that the producer sends, up to 12 (default: 2)", kBoundsGroup},
-          &Config::writes, 0, kMaxWrites),
+      {{"writes", "N", "Messages that the producer sends: up to 12, or 'unlimited' (default: 2)",
+        kBoundsGroup},
+       ReadWrites,
+       [](const Config& config, const Options&) {
+         return Values{config.any_writes ? kUnlimitedWord : absl::StrCat(config.writes)};
+       }},
       NumberRow({"first-offset", "N",
                  "The first one's offset; earlier ones are committed (default: 0)", kBoundsGroup},
                 &Config::first_offset, 0, kMaxFirstOffset),
@@ -261,14 +282,16 @@ std::vector<SettingRow> ClusterRows() {
            "A message may outlive its follower's process or role (default: on)", kReleaseGroup},
           &Config::late_requests, [](const Config& config) { return !config.late_requests; },
           ReadLateMessages),
-      FlagRow({"fine-timing", "on|off",
-               "Also the orders of events that the model otherwise joins; slow (default: off)",
-               kReleaseGroup},
-              &Config::fine_timing, [](const Config& config) { return config.fine_timing; }),
       NumberRow({kRevisionOption, "N",
                  "Leave out the rules that later revisions of the model added", kReleaseGroup},
                 &Config::revision, 1, kRevision,
                 [](const Config& config) { return config.revision != kRevision; }),
+      FlagRow(
+          {"fine-timing", "on|off",
+           "Also the rarer orders of events that real brokers show (default: on)", kReleaseGroup},
+          &Config::fine_timing,
+          [](const Config& config) { return config.fine_timing != HasFineTimingByDefault(config); },
+          ReadFineTiming),
       {{"rule", "NAME=on|off", "Override one rule of the release; see 'list rules'", kReleaseGroup,
         /*repeatable=*/true},
        ReadRules,

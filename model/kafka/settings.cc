@@ -44,11 +44,12 @@ std::string UnlimitedFaultsText(const Config& config) {
 std::string SizeAndFaultsText(const Config& config) {
   std::vector<std::string> zones;
   for (const BrokerSet zone : ZonesOf(config)) zones.push_back(absl::StrCat(zone.size()));
-  const std::string size = absl::StrCat(Counted(config.replicas, "replica"),
-                                        config.zone_sizes[0] == 0 ? ""
-                                        : zones.size() == 1       ? " in one zone"
-                                                                  : " in zones of " + Listed(zones),
-                                        ", ", Counted(config.writes, "write"));
+  const std::string size = absl::StrCat(
+      Counted(config.replicas, "replica"),
+      config.zone_sizes[0] == 0 ? ""
+      : zones.size() == 1       ? " in one zone"
+                                : " in zones of " + Listed(zones),
+      ", ", config.any_writes ? "any number of writes" : Counted(config.writes, "write"));
   if (config.max_faults == 0) return size + " and no faults";
   const std::string faults = config.unlimited() ? UnlimitedFaultsText(config) : FaultsText(config);
   if (config.at_once >= config.broker_count()) return size + " and " + faults;
@@ -114,6 +115,7 @@ std::string BoundsText(const Config& config) {
                                            : Counted(config.stay_down, "stopped broker"),
                     " need never return");
   }
+  if (!config.fine_timing) text += "; no fine timing";
   if (config.operations.any()) text += "; the operator may " + Listed(OperationWords(config));
   return text;
 }

@@ -6,6 +6,7 @@
 
 #include "checker/records.h"
 #include "program/plan_identity.h"
+#include "program/start_from.h"
 #include "text/status.h"
 #include "text/words.h"
 
@@ -35,7 +36,9 @@ bool FitsTask(const SavedTask& saved, const Task& task) {
            });
   };
   for (const Finding& finding : position.result.findings) {
-    if (finding.path && !fits(Stage::kTracing, finding.path->fault_budget, finding.path->keys)) {
+    const std::optional<Path>& path = finding.path;
+    if (path &&
+        !fits(path->scouted ? Stage::kScouting : Stage::kTracing, path->fault_budget, path->keys)) {
       return false;
     }
   }
@@ -191,7 +194,7 @@ absl::StatusOr<bool> Checkpoint::Accepts(const Manifest& found, const Plan& plan
   }
   const bool older = same_model && found.revision < plan.revision;
   std::set<std::string> may_differ;
-  if (older) may_differ = {"reduction", kRevisionOption};
+  if (older) may_differ = {"reduction", kRevisionOption, kStartOption};
   std::string outdated = "a build whose model takes other steps or stores them otherwise";
   for (const Setting& former : plan.former_defaults) {
     if (!older && std::ranges::count(found.identity, former) == 0) continue;

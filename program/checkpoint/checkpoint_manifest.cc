@@ -14,7 +14,7 @@ namespace replicheck {
 namespace {
 
 constexpr const char* kManifestHeading = "replicheck-checkpoint ";
-constexpr int kManifestFormat = 2;
+constexpr int kManifestFormat = 3;
 
 // A writer and a reader of lines of the form "name value". One function lists the fields for both.
 class FieldWriter {
@@ -102,6 +102,13 @@ void PathFields(Io& io, Path& path) {
 }
 
 template <class Io>
+void StageField(Io& io, const char* name, Stage& stage) {
+  int number = static_cast<int>(stage);
+  io.Number(name, number);
+  stage = static_cast<Stage>(number);
+}
+
+template <class Io>
 void PositionFields(Io& io, SearchPosition& position) {
   SearchResult& result = position.result;
   io.Number("finished", position.finished);
@@ -123,14 +130,20 @@ void PositionFields(Io& io, SearchPosition& position) {
   });
   position.frontier_hits = {hits.begin(), hits.end()};
   if (io.format() < 2) return;
-  int stage = static_cast<int>(position.stage);
-  io.Number("stage", stage);
-  position.stage = static_cast<Stage>(stage);
+  StageField(io, "stage", position.stage);
   io.Number("counts-from-proof", result.counts_from_proof);
   io.Number("spaces-begun", position.spaces_begun);
   for (Finding& finding : result.findings) {
     ListFields(io, "suspicions", finding.suspected_within,
                [&](int& budget) { io.Number("suspected-within", budget); });
+  }
+  if (io.format() < 3) return;
+  io.Number("scouted", position.scouted);
+  for (Finding& finding : result.findings) {
+    StageField(io, "cleared-by", finding.cleared_by);
+    io.Number("wider-clear-up-to-faults", finding.wider_clear_up_to_faults);
+    io.Number("wider-failed", finding.wider_failed);
+    if (finding.path) io.Number("path-scouted", finding.path->scouted);
   }
 }
 

@@ -13,7 +13,7 @@
 namespace replicheck {
 namespace {
 
-constexpr int kUsualGraphStates = 1'000;
+constexpr int kUsualGraphStates = 3'000;
 constexpr int kMostGraphStates = 100'000;
 
 std::vector<std::string> GraphCaption(const Plan& plan, const WholeGraph& graph) {
@@ -99,7 +99,7 @@ Command GraphCommand(const Models& models) {
   std::vector<OptionSpec>& specs = command.options;
   specs.push_back({"from-trace", "FILE", "Use the settings of a saved trace", "What to check"});
   std::ranges::move(ResourceOptions(), std::back_inserter(specs));
-  specs.push_back({"max-states", "N", "Refuse a larger graph (default: 1000)", "Output"});
+  specs.push_back({"max-states", "N", "Refuse a larger graph (default: 3000)", "Output"});
   specs.push_back({"output", "FILE", "Where to write. Default: standard output", "Output"});
   return command;
 }

@@ -150,10 +150,20 @@ std::string RacesText(const Races& races) {
 
 void AddCaveats(const Config& config, const Races& races, const KafkaRun& run, Trace& trace) {
   for (const RuleInfo* race : races) {
-    trace.caveats.push_back(
-        StrCat("This run needs ", race->reference, " (rule ", race->name,
-               "), which has been reproduced on real brokers of Kafka 4.4.0; 'replicheck confirm' "
-               "plays it on yours. --suspected-races off leaves it out."));
+    const char* evidence =
+        race->only_in == Metadata::kZooKeeper
+            ? "which follows from Kafka's source, and has been reproduced only in KRaft"
+            : "which has been reproduced on real brokers of Kafka 4.4.0; 'replicheck confirm' "
+              "plays it on yours";
+    trace.caveats.push_back(StrCat("This run needs ", race->reference, " (rule ", race->name, "), ",
+                                   evidence, ". --suspected-races off leaves it out."));
+  }
+  Config coarse = config;
+  coarse.fine_timing = false;
+  if (config.fine_timing && !EndOfSteps(KafkaModel(coarse), run.states.front(), run.actions)) {
+    trace.caveats.emplace_back(
+        "This run needs fine timing: an order of events that real brokers show, but rarely. "
+        "--fine-timing off leaves such orders out.");
   }
   for (std::size_t i = 0; i < run.actions.size(); ++i) {
     const Action& action = run.actions[i];

@@ -48,6 +48,16 @@ std::optional<Difference> UpToEqualEpochs(const Config& config, const State& sta
   });
 }
 
+// Two records that were committed at one offset cannot both be in the leader's log.
+bool HwsCoverOnlyWhatLeaderKeeps(const State& state) {
+  const BrokerId leader = state.acting_leader();
+  if (leader != kNobody && !state.broker(leader).log.records().includes(state.committed))
+    return false;
+  return std::ranges::all_of(state.brokers, [&](const Broker& broker) {
+    return state.committed.includes(broker.log.Below(broker.hw).records());
+  });
+}
+
 template <auto kFind>
 PropertySpec NoDifference(const PropertyInfo& info, const char* consequence) {
   const auto conclude = [=](const Config& config, const KafkaRun& run, Trace& trace) {
@@ -87,12 +97,13 @@ std::vector<PropertySpec> ConsistencyProperties() {
                                     "Yet there or further on they hold records of one epoch, so "
                                     "truncation by epoch cannot tell them apart.");
   matching.observed.record_epochs = true;
-  return {NoDifference<BelowBothHws>(
-              {"replica-consistency",
-               "No two running replicas hold different records at an offset below both their HWs"},
-              "Both count that offset as committed, so what a consumer reads depends on which one "
-              "it reads from."),
-          matching};
+  PropertySpec consistency = NoDifference<BelowBothHws>(
+      {"replica-consistency",
+       "No two running replicas hold different records at an offset below both their HWs"},
+      "Both count that offset as committed, so what a consumer reads depends on which one "
+      "it reads from.");
+  consistency.for_any_writes = HwsCoverOnlyWhatLeaderKeeps;
+  return {consistency, matching};
 }
 
 }  // namespace replicheck::kafka

@@ -166,6 +166,7 @@ PropertyInfo LostOffsetsInfo() {
 }
 
 absl::StatusOr<PropertySpec> LostOffsetsProperty(const Options& options, const Config& config) {
+  if (config.any_writes) return options.Refuse("lose", "needs a number of writes, not 'unlimited'");
   unsigned doomed = 0;
   std::vector<std::string> offsets;
   const std::string text = options.Text("lose");

@@ -24,7 +24,10 @@ std::vector<std::string> ReductionNames() {
 }
 
 absl::StatusOr<Reductions> ReadReductions(const Options& options) {
-  ASSIGN_OR_RETURN(const auto switches, options.Switches("reduction", ReductionNames()));
+  // Stored check files may name a reduction that no longer exists, and so is off already.
+  std::vector<std::string> names = ReductionNames();
+  names.insert(names.end(), {"failing-expansions", "lesser-faults"});
+  ASSIGN_OR_RETURN(const auto switches, options.Switches("reduction", names));
   const bool by_default = !switches.contains("all") || switches.at("all");
   Reductions wanted = AllReductions();
   for (const ReductionInfo& info : ReductionTable()) {
@@ -152,7 +155,7 @@ ModelFamily KafkaFamily() {
       .plan = [](const Options& options,
                  Purpose purpose) { return kafka::PlanOfOptions(options, purpose, std::nullopt); },
       .override_with = kafka::OverrideKafka,
-      .revision = kafka::kRevision,
+      .revision = kafka::kSearchRevision,
       .plan_from = kafka::PlanOfOptions,
       .evaluate = kafka::EvaluateKafka,
       .asking_options = {"lose"}};

@@ -85,6 +85,22 @@ absl::StatusOr<CheckedStart> CheckPremises(const KafkaModel& model, const Premis
   return CheckedStart{focused.DescribePrefix(), at_rest};
 }
 
+std::vector<State> StartsOf(const KafkaModel& model, const Premises& premises) {
+  if (!premises.prefix) return {};
+  const absl::StatusOr<std::vector<KafkaRun>> prefixes = PrefixesFor(model, premises);
+  std::vector<State> starts;
+  for (const KafkaRun& prefix : prefixes.value()) starts.push_back(prefix.states.back());
+  return starts;
+}
+
+bool StartsWithoutFineTiming(Config config, const Premises& premises) {
+  config = WithinFaults(config, kMaxFaults);
+  const auto fine = PrefixesFor(KafkaModel(config), premises);
+  config.fine_timing = false;
+  const auto coarse = PrefixesFor(KafkaModel(config), premises);
+  return fine.ok() && coarse.ok() && coarse->front().actions == fine->front().actions;
+}
+
 std::unique_ptr<Task> FocusedTask(const KafkaModel& model, const Premises& premises,
                                   const std::vector<PropertySpec>& specs,
                                   const std::vector<KafkaProperty>& properties) {

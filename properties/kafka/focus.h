@@ -30,6 +30,10 @@ struct CheckedStart {
 // An error unless a search can start where the prefix ends, and has something to explore.
 absl::StatusOr<CheckedStart> CheckPremises(const KafkaModel& model, const Premises& premises);
 
+// The states in which the prefix can end, or none if there is no prefix.
+std::vector<State> StartsOf(const KafkaModel& model, const Premises& premises);
+bool StartsWithoutFineTiming(Config config, const Premises& premises);
+
 // `specs` are those of the properties that were asked. CheckPremises must have accepted the model,
 // or one with a larger budget of faults.
 std::unique_ptr<Task> FocusedTask(const KafkaModel& model, const Premises& premises,

@@ -9,7 +9,7 @@
 namespace replicheck::kafka {
 namespace {
 
-struct Stage {
+struct UpgradeStage {
   Milestone passed;
   const char* words;  // They continue a sentence about the follower.
 };
@@ -72,7 +72,8 @@ bool BackInIsr(const Config& config, const State& state, const Broker& follower,
          AllWritten(config, leader);
 }
 
-PropertySpec InTurn(const char* name, const char* meaning, const std::vector<Stage>& stages) {
+PropertySpec InTurn(const char* name, const char* meaning,
+                    const std::vector<UpgradeStage>& stages) {
   const auto conclude = [stages](const Config&, const KafkaRun& run, Trace& trace) {
     const std::string follower = BrokerName(*run.states.back().milestone_brokers.begin());
     for (std::size_t i = 0; i < stages.size(); ++i) {
@@ -88,7 +89,7 @@ PropertySpec InTurn(const char* name, const char* meaning, const std::vector<Sta
       },
       conclude);
   spec.observed.states_on_the_way = true;
-  for (const Stage& stage : stages) spec.milestones.push_back(stage.passed);
+  for (const UpgradeStage& stage : stages) spec.milestones.push_back(stage.passed);
   return spec;
 }
 

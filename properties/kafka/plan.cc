@@ -1,7 +1,5 @@
 #include "properties/kafka/plan.h"
 
-#include "checker/model_task.h"
-#include "checker/proving_task.h"
 #include "model/kafka/idle_options.h"
 #include "model/kafka/protocol/fault_budget.h"
 #include "model/kafka/saved_run.h"
@@ -9,52 +7,33 @@
 #include "model/kafka/settings.h"
 #include "properties/kafka/caveats.h"
 #include "properties/kafka/focus.h"
-#include "properties/kafka/self_checks.h"
+#include "properties/kafka/searches.h"
 #include "text/status.h"
 #include "text/words.h"
 
 namespace replicheck::kafka {
 namespace {
 
-// Properties that one search can answer.
-struct Group {
-  Config config;
-  Reductions reductions;
-  Observed observed;
-  std::vector<Milestone> milestones;
-  std::vector<PropertySpec> specs;
-  std::shared_ptr<const Premises> premises;
-  int faults_used = 0;  // By the prefix. The task's budgets come on top.
-};
-
 Premises PremisesOf(const Check& check) {
   return {check.prefix, check.assumed, check.purpose == Purpose::kExhaustive};
 }
 
-std::unique_ptr<Task> TaskOf(const Group& group, const KafkaModel& model,
-                             std::vector<KafkaProperty> properties) {
-  const bool focused =
-      group.premises->prefix || group.observed.assumptions || group.observed.single_steps;
-  if (!focused) return MakeTask(model, std::move(properties));
-  return FocusedTask(model, *group.premises, group.specs, properties);
-}
-
-Reductions SoundFor(const Config& config, const Observed& observed, const Reductions& wanted) {
-  return SoundReductions(config, FeaturesOfCheck(config, observed), wanted);
-}
-
-std::vector<Group> GroupProperties(const Check& check, const Reductions& wanted) {
+std::vector<PropertyGroup> GroupProperties(const Check& check, const Reductions& wanted) {
   const auto premises = std::make_shared<const Premises>(PremisesOf(check));
-  std::vector<Group> groups;
+  std::vector<PropertyGroup> groups;
   for (const PropertySpec& spec : check.asked) {
     Config config = check.config;
     config.clients = spec.clients;
     config.zones_are_read = spec.reads_zones;
     if (check.purpose == Purpose::kSingleRuns) config = WithinFaults(config, kMaxFaults);
     // With unlimited faults the proof's reductions decide what a verdict covers.
-    const Reductions reductions =
-        SoundFor(config, spec.observed, config.unlimited() ? wanted : ForTraces(wanted));
-    auto group = std::ranges::find_if(groups, [&](const Group& other) {
+    Reductions reductions = UsableReductions(config, spec.observed, wanted);
+    if (!config.unlimited()) {
+      const bool has_wider_proof = reductions.one_write;
+      reductions = UsableReductions(config, spec.observed, ForTraces(wanted));
+      reductions.one_write = has_wider_proof;
+    }
+    auto group = std::ranges::find_if(groups, [&](const PropertyGroup& other) {
       return other.config == config && other.reductions == reductions &&
              other.observed.fair_loops == spec.observed.fair_loops &&
              other.milestones == spec.milestones;
@@ -74,67 +53,16 @@ std::vector<Group> GroupProperties(const Check& check, const Reductions& wanted)
   return groups;
 }
 
-std::unique_ptr<Task> TracerFor(const Group& group, const KafkaModel& model,
-                                const decltype(Check::on_run)& on_run) {
-  std::vector<KafkaProperty> properties = SelfChecks(model);
-  for (const PropertySpec& spec : group.specs) {
-    const KafkaProperty plain = spec.make(model.config());
-    properties.push_back(plain);
-    // A prefix may have steps that the reductions leave out.
-    const KafkaModel whole = group.premises->prefix ? KafkaModel(model.config()) : model;
-    properties.back().conclude = [plain, step_test = StepTestOf(spec, model.config()),
-                                  model = whole, on_run](const KafkaRun& run, Trace& trace) {
-      RequireRunWithoutReductions(model.config(), run);
-      plain.conclude(run, trace);
-      const Races races = RacesNeeded(model, plain, run, step_test);
-      AddCaveats(model.config(), races, run, trace);
-      if (plain.info.kind != PropertyKind::kGoal) on_run(run, races);
-    };
-    AddDeadEndCheck(model, properties);
-  }
-  return TaskOf(group, model, std::move(properties));
-}
-
-std::unique_ptr<Task> ProverFor(const Group& group, const Reductions& wanted, int faults) {
-  // A search with one fault of one broker is small, and its report then counts every kind of step.
-  if (UpsetsWithin(group.config, group.config.max_faults) <= 1) return nullptr;
-  const KafkaModel model(WithinFaults(group.config, group.faults_used + faults), wanted,
-                         group.observed, group.milestones);
-  const bool saves_nothing = model.reductions() == ForTraces(model.reductions());
-  if (saves_nothing && !model.config().unlimited()) return nullptr;
-  std::vector<KafkaProperty> properties = SelfChecks(model);
-  for (const PropertySpec& spec : group.specs) {
-    properties.push_back(spec.make(model.config()));
-    AddDeadEndCheck(model, properties);
-  }
-  return TaskOf(group, model, std::move(properties));
-}
-
-std::unique_ptr<Task> TaskFor(const Group& group, const Reductions& wanted,
-                              const decltype(Check::on_run)& on_run) {
-  const Config& config = group.config;
-  const auto tracer = [=](int faults) {
-    // Reductions do more near the end of a budget, so each budget of an endless check has its own.
-    const Config bounded =
-        config.unlimited() ? WithinFaults(config, group.faults_used + faults) : config;
-    return TracerFor(
-        group, KafkaModel(bounded, ForTraces(wanted), group.observed, group.milestones), on_run);
-  };
-  const auto prover = [=](int faults) { return ProverFor(group, wanted, faults); };
-  return std::make_unique<ProvingTask>(tracer, prover,
-                                       std::min(config.max_faults, kMaxFaults) - group.faults_used,
-                                       config.unlimited());
-}
-
-std::vector<std::string> NamesIn(const Group& group) {
+std::vector<std::string> NamesIn(const PropertyGroup& group) {
   std::vector<std::string> names;
   names.reserve(group.specs.size());
   for (const PropertySpec& spec : group.specs) names.push_back(spec.info.name);
   return names;
 }
 
-std::string ReductionsNote(const Group& group, const Reductions& wanted, bool several_groups) {
-  const Reductions reductions = SoundFor(group.config, group.observed, wanted);
+std::string ReductionsNote(const PropertyGroup& group, const Reductions& wanted,
+                           bool several_groups) {
+  const Reductions reductions = UsableReductions(group.config, group.observed, wanted);
   std::vector<std::string> used;
   for (const ReductionInfo& info : ReductionTable()) {
     const bool has_switch = info.switched_by != ReductionInfo::Switch::kNone;
@@ -151,9 +79,9 @@ std::string ReductionsNote(const Group& group, const Reductions& wanted, bool se
                           : "");
 }
 
-void StateLagBound(const std::vector<Group>& groups, Plan& plan) {
+void StateLagBound(const std::vector<PropertyGroup>& groups, Plan& plan) {
   std::vector<std::string> names;
-  for (const Group& group : groups) {
+  for (const PropertyGroup& group : groups) {
     if (!NeedsLagBound(group.config, group.reductions)) continue;
     std::ranges::move(NamesIn(group), std::back_inserter(names));
   }
@@ -214,7 +142,27 @@ std::unique_ptr<Plan> PlanWithoutRaces(Check check, const std::vector<Races>& ra
 }
 
 Reductions WantedFor(const Check& check) {
-  return check.purpose == Purpose::kExhaustive ? check.wanted : ReductionsWithoutSwitch();
+  if (check.purpose != Purpose::kExhaustive) return ReductionsWithoutSwitch();
+  // With --writes unlimited the first search tries that proof, and the last need not repeat it.
+  Reductions wanted = check.wanted;
+  wanted.one_write &= !check.config.any_writes;
+  return wanted;
+}
+
+// Most violations need few writes, and each further one makes a search many times larger.
+void AddTasksWithFewerWrites(Check check, const decltype(Check::on_run)& on_run, Plan& plan) {
+  plan.without_wider_proof = absl::StrCat(
+      "No proof covers any number of writes for what is incomplete, and no run with up to ",
+      kMostTracedWrites, " writes settles it. docs/unlimited.md says where that proof applies.");
+  const auto is_sent = [](const Step& step) { return step.action == InfoOf(Kind::kWrite).name; };
+  const auto sent = check.prefix ? std::ranges::count_if(check.prefix->steps, is_sent) : 0;
+  for (int writes = std::max<int>(sent, 1); writes < kMostTracedWrites; ++writes) {
+    check.config.writes = writes;
+    for (const PropertyGroup& group : GroupProperties(check, check.wanted)) {
+      plan.tasks.push_back(TaskFor(group, check.wanted, on_run));
+    }
+    check.wanted.one_write = false;
+  }
 }
 
 }  // namespace
@@ -223,9 +171,11 @@ Plan PlanOfCheck(const Check& check) {
   const bool exhaustive = check.purpose == Purpose::kExhaustive;
   const Reductions wanted = WantedFor(check);
   Plan plan{.model = kModelName,
-            .revision = kRevision,
-            .search_settings = SearchSettings(wanted),
+            .revision = kSearchRevision,
+            .search_settings = SearchSettings(exhaustive ? check.wanted : wanted),
             .bounds = BoundsText(check.config)};
+  plan.wider_bounds = "for any number of writes";
+  plan.former_defaults = {{"fine-timing", ""}};
   std::vector<Setting> assumed;
   for (const PropertySpec& spec : check.assumed) {
     assumed.push_back(spec.settings.front());
@@ -255,8 +205,9 @@ Plan PlanOfCheck(const Check& check) {
     return PlanWithoutRaces(check, *races_of_violations);
   };
   if (!check.left_out.empty()) plan.left_out = RacesText(check.left_out);
-  const std::vector<Group> groups = GroupProperties(check, wanted);
-  for (const Group& group : groups) {
+  const std::vector<PropertyGroup> groups = GroupProperties(check, wanted);
+  if (exhaustive && check.config.any_writes) AddTasksWithFewerWrites(check, on_run, plan);
+  for (const PropertyGroup& group : groups) {
     plan.tasks.push_back(TaskFor(group, wanted, on_run));
     if (exhaustive) plan.notes.push_back(ReductionsNote(group, wanted, groups.size() > 1));
   }
@@ -274,8 +225,9 @@ Plan PlanOfCheck(const Check& check) {
     plan.notes.push_back(
         absl::StrCat("Scenario ", scenario->name, " stands for ", scenario->OptionsText(), "."));
   }
-  if (check.config.may_stay_down() &&
-      std::ranges::none_of(groups, [](const Group& group) { return group.observed.fair_loops; })) {
+  if (check.config.may_stay_down() && std::ranges::none_of(groups, [](const PropertyGroup& group) {
+        return group.observed.fair_loops;
+      })) {
     plan.notes.emplace_back(
         "--stay-down has no bearing on these properties; try --property writes-complete.");
   }
@@ -296,7 +248,7 @@ absl::StatusOr<Plan> PlanOfFocusedCheck(Check check) {
   for (PropertySpec& spec : check.asked) premises.AddNeedsTo(spec);
   std::vector<CheckedStart> starts;
   bool adds_consumer = false;
-  for (const Group& group : GroupProperties(check, WantedFor(check))) {
+  for (const PropertyGroup& group : GroupProperties(check, WantedFor(check))) {
     const KafkaModel model(group.config, group.reductions, group.observed, group.milestones);
     ASSIGN_OR_RETURN(starts.emplace_back(), CheckPremises(model, premises));
     Clients consumers = group.config.clients;

@@ -27,6 +27,9 @@ struct PropertySpec {
   bool reads_zones = false;
   std::vector<Milestone> milestones;
   std::function<KafkaProperty(const Config&)> make;
+  // Optional. What `one-write` tests in place of the property: an invariant that is about one
+  // record, and that implies the property if it holds for each.
+  bool (*for_any_writes)(const State&) = nullptr;
   std::vector<Setting> settings;  // The options that ask it.
   // Set for a user's own. If it uses previous(), what `make` gives can only conclude a trace.
   std::shared_ptr<const language::Expression> expression;

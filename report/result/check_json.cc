@@ -40,6 +40,7 @@ Json PropertyJson(const PropertyResult& property) {
     json["reached"] = property.verdict == Verdict::kHolds;
   }
   if (property.clear_up_to_faults) json["clear_up_to_faults"] = *property.clear_up_to_faults;
+  if (!property.also_holds.empty()) json["also_holds"] = property.also_holds;
   if (property.trace) json["trace"] = TraceSummary(*property.trace);
   return json;
 }
@@ -56,6 +57,8 @@ Json ResultJson(const CheckResult& result) {
                {"peak_memory_bytes", result.peak_memory_bytes},
                {"explored_everything", result.explored_everything},
                {"counts_from_proof", result.counts_from_proof},
+               {"self_check_steps", result.self_check_steps},
+               {"unsound_reductions", result.unsound_reductions},
                {"stopped_by", result.stopped_by.empty() ? Json() : Json(result.stopped_by)},
                {"model", result.model},
                {"bounds", result.bounds},

@@ -25,6 +25,7 @@ struct PropertyResult {
   // No run with this many faults or fewer breaks the property, or reaches the goal.
   std::optional<int> clear_up_to_faults;
   std::optional<Trace> trace;
+  std::string also_holds;  // Beyond the bounds, such as "for any number of writes"; or empty.
 };
 
 struct ActionCount {
@@ -62,6 +63,8 @@ struct CheckResult {
   bool counts_from_proof = false;
   std::optional<SearchStart> start;
   std::vector<std::string> assumptions;
+  std::uint64_t self_check_steps = 0;  // Of the random runs on which the reductions were checked.
+  std::vector<std::string> unsound_reductions;  // The search was done again without these.
 
   // Violated if any property is; otherwise incomplete if any property is.
   Verdict verdict() const;

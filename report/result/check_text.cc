@@ -74,6 +74,11 @@ void PutSearch(const CheckResult& result, Page& page) {
   if (result.explored_everything) figures += " Every reachable state was explored.";
   if (!result.stopped_by.empty()) figures += " Stopped by " + result.stopped_by + ".";
   page.Hang(Label("Search"), Words(figures));
+  if (result.self_check_steps > 0) {
+    page.Hang(Label("Checked"),
+              Words("The shortcuts were checked at each of " +
+                    Counted(result.self_check_steps, "step") + " of random runs without them."));
+  }
   for (const std::string& note : result.notes) page.Hang(Label("Note"), Words(note));
 
   // The counts of steps show that a pass really tried something. A violation needs no such proof.
@@ -118,7 +123,7 @@ std::string Finding(const PropertyResult& property) {
     return Extent(*property.trace) + "; no run with fewer faults " + does;
   }
   if (property.trace) return Extent(*property.trace) + (clear < 0 ? "" : "; " + clear_runs);
-  if (property.verdict != Verdict::kIncomplete) return "";
+  if (property.verdict != Verdict::kIncomplete) return property.also_holds;
   return clear < 0 ? "no run seen so far " + does : clear_runs + "; beyond that, unknown";
 }
 
@@ -159,9 +164,14 @@ Line Summary(const CheckResult& result) {
            Words("No run reaches " + Listed(unreachable, "or") + " within these bounds" + bounds);
   }
   const bool only_goals = std::ranges::all_of(result.properties, &PropertyResult::is_goal);
+  const std::string wider = result.properties.empty() ? "" : result.properties.front().also_holds;
+  const bool all_wider =
+      !wider.empty() &&
+      std::ranges::all_of(result.properties, [](const auto& p) { return !p.also_holds.empty(); });
   return Words("PASS.", Tone::kGood) +
          (only_goals ? Words("Every goal was reached.") + scope
-                     : Words("Everything asked holds within these bounds" + bounds));
+                     : Words("Everything asked holds within these bounds" + bounds)) +
+         Words(all_wider ? "It also holds " + wider + "." : "");
 }
 
 void PutCheck(const CheckResult& result, ShownTraces which, Page& page) {

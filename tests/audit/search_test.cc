@@ -81,6 +81,30 @@ TEST(Prover, DoesNotPassOnOneWrite) {
   EXPECT_TRUE(prover.Ask(CasesOf(subject, {}), demand).loss);
 }
 
+TEST(Prover, SaysForHowManyWritesADemandIsMet) {
+  const auto writes_met = [](const char* version, int asked) {
+    Subject subject = SmallSubject();
+    subject.version = version;
+    Prover prover(asked, {});
+    const Answer answer = prover.Ask(CasesOf(subject, {}), Demand::UpTo(kOneKill));
+    return answer.survives ? answer.writes : 0;
+  };
+  EXPECT_EQ(writes_met("4.4.0", 2), kAnyWrites);
+  EXPECT_EQ(writes_met("4.4.0", kAnyWrites), kAnyWrites);
+  EXPECT_EQ(writes_met("4.0.0", 2), 2);
+  EXPECT_EQ(writes_met("4.0.0", kAnyWrites), 0);
+}
+
+TEST(Prover, DoesNotPassACellOnOneWrite) {
+  Subject subject = SmallSubject();
+  subject.version = "2.8.0";
+  subject.metadata = kafka::Metadata::kZooKeeper;
+  subject.elr = false;
+  Prover prover(1, {});
+  const Demand demand = Demand::UpTo({1, 0, 0, 0, 1, 0});
+  EXPECT_TRUE(prover.Ask(CasesOf(subject, {}), demand, Effort::kCell).loss);
+}
+
 TEST(Judgement, IsUndecidedOnlyIfAMissingValueMatters) {
   Subject subject = SmallSubject();
   subject.acks.reset();

@@ -29,6 +29,7 @@ VERDICTS = {
     f"{ONE_AT_A_TIME} --writes 2": 2,
     f"{ONE_AT_A_TIME} --writes 1 --replicas 5": 4,
 }
+ANY_WRITES = "--suspected-races off --min-isr 2 --scenario one-at-a-time --writes unlimited"
 ONE_WRITE = "--suspected-races off --property acked-durability --writes 1 --threads 2".split()
 OPERATIONS = [
     "--zones 3,3 --min-isr 4 --zone-outages 1",
@@ -67,6 +68,7 @@ def against_peers(program, report):
         options: report.add(f"`{options}`", verdict(program, 5, QUESTION + options.split()))
         for options in VERDICTS
     }
+    any_writes = report.add(f"`{ANY_WRITES}`", verdict(program, 5, ANY_WRITES.split()))
     operations = {
         options: report.add(f"`{options}`", verdict(program, 3, ONE_WRITE + options.split()))
         for options in OPERATIONS
@@ -90,6 +92,8 @@ def against_peers(program, report):
     report.at_most("Time for each transition, 3/3/3/3 against 3/2/2/3", slowdown, 1.5)
     for options, target in VERDICTS.items():
         report.at_most(f"`{options}`", verdicts[options].seconds / spin, target, " T")
+    report.at_most(f"`{ANY_WRITES}`", any_writes.seconds / spin, 0.02, " T")
+    report.at_most("Its states", any_writes.states / 1000, 10, " thousand")
     for options, run in operations.items():
         report.at_most(f"`{options}`", run.seconds / spin, 2, " T")
         report.at_most("Its peak memory", run.peak_bytes / 2**30, 4, " GiB")

@@ -130,7 +130,7 @@ TEST_F(AuditPlan, NamesTheLineOfADeclaredTopic) {
           {{"file", "topics.txt"}, {"line", 7}, {"text", "change min.insync.replicas of t to 2"}}));
 }
 
-TEST_F(AuditPlan, TakesScenariosAndSparesAsDemands) {
+TEST_F(AuditPlan, SlowTakesScenariosAndSparesAsDemands) {
   const std::string loose = Described("t", "1,2,3", 1);
   const std::string tight = Described("t", "1,2", 2);
   const Finished weak = Audit(loose, "");
@@ -159,7 +159,7 @@ TEST_F(AuditPlan, FailsOnlyWhatIsNewOrWorseThanTheBaseline) {
   EXPECT_THAT(Audit(old, "--baseline base.json").err, HasSubstr("not a baseline"));
 }
 
-TEST_F(AuditPlan, TakesAReportWithoutScenariosAsItsBaseline) {
+TEST_F(AuditPlan, SlowTakesAReportWithoutScenariosAsItsBaseline) {
   const std::string samples = SourcePath("tests/release_1/samples/");
   const std::string audit =
       absl::StrCat("audit '", samples,

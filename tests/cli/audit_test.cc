@@ -93,7 +93,7 @@ TEST_F(AuditCommand, ReportsTheNarrowKraftWindowWithItsCaveat) {
   EXPECT_EQ(OnlyGroup(kraft + " --rule shrink_on_reregistration=on")["verdict"], "survives");
 }
 
-TEST_F(AuditCommand, FailsOnASuspectedRaceOnlyIfAsked) {
+TEST_F(AuditCommand, SlowFailsOnASuspectedRaceOnlyIfAsked) {
   const std::string racy =
       "--kafka-version 4.1 --elr true --acks all --replicas 3 --min-isr 2 --isolations 2";
   const nlohmann::json warned = OnlyGroup(racy);
@@ -149,7 +149,7 @@ TEST_F(AuditCommand, RefusesBadOptionsBeforeItSearches) {
   }
 }
 
-TEST_F(AuditCommand, HeedsWhatHoldsAReleaseBack) {
+TEST_F(AuditCommand, SlowHeedsWhatHoldsAReleaseBack) {
   const std::string rest =
       "--kafka-version 2.8 --acks all --replicas 3 --min-isr 2 --kills 2 --margin 0";
   EXPECT_EQ(Audit(rest).exit_code, 0);
@@ -160,7 +160,7 @@ TEST_F(AuditCommand, HeedsWhatHoldsAReleaseBack) {
   EXPECT_THAT(old.out, HasSubstr("Raise the metadata or protocol version"));
 }
 
-TEST_F(AuditCommand, TakesTheDefaultOfUncleanElectionForAWholeConfiguration) {
+TEST_F(AuditCommand, SlowTakesTheDefaultOfUncleanElectionForAWholeConfiguration) {
   const auto audit = [&](const std::string& marker) {
     scratch_.Write("b.properties", marker + "default.replication.factor=2\n");
     return scratch_

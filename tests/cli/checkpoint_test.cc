@@ -197,8 +197,8 @@ TEST_F(CheckpointCommand, RefusesOtherSettingsByName) {
 
 TEST_F(CheckpointCommand, RefusesANewerFormat) {
   StopEarly();
-  scratch_.Write("saved/replicheck.manifest", "replicheck-checkpoint 3\nanything\n");
-  ExpectRefusal(kSmall, "format 3, which needs a newer replicheck");
+  scratch_.Write("saved/replicheck.manifest", "replicheck-checkpoint 4\nanything\n");
+  ExpectRefusal(kSmall, "format 4, which needs a newer replicheck");
 }
 
 TEST_F(CheckpointCommand, StartsAfreshAfterAnOlderRevision) {

@@ -18,6 +18,8 @@ namespace {
 
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::Pair;
 
 Script Scheduled(const std::string& text) {
   return ScriptOf(testing::TraceOfSchedule(text).value()).value();
@@ -78,6 +80,55 @@ TEST(Stageable, EveryStepNeedsACounterpart) {
   script.steps[0].action.kind = kafka::Kind::kProcess;
   EXPECT_THAT(CheckSteps(script).message(), HasSubstr("step 1 is a step of the consuming"));
   EXPECT_THAT(CheckSteps(Scheduled("--first-offset 20000")).message(), HasSubstr("offset 20000"));
+}
+
+TEST(Stageable, TheSchedulesOfFineTimingAre) {
+  for (const char* name :
+       {"periodic-election", "periodic-election-second", "waiting-hw", "late-fetch-stale-view"}) {
+    const Script script = ScheduledIn(name);
+    EXPECT_TRUE(script.config.fine_timing) << name;
+    EXPECT_TRUE(CheckSteps(script).ok()) << name;
+  }
+  EXPECT_EQ(RefusalOfRules("--rule periodic_election=off", "4.4.0"), "");
+  EXPECT_TRUE(ReportsNewDisk(Scheduled("disk-wipe broker=2 outcome=new-directory"), 0));
+}
+
+TEST(Stageable, ARiseOfTheHwNeedsACause) {
+  const std::string waits =
+      "--replicas 2\n--min-isr 1\nisolate broker=2\nrejoin\nmetadata broker=1\nwrite awaited=2\n";
+  EXPECT_TRUE(CheckSteps(Scheduled(waits)).ok());
+  EXPECT_THAT(CheckSteps(Scheduled(waits + "raise-hw")).message(), HasSubstr("step 5 is a rise"));
+  EXPECT_THAT(CheckSteps(Scheduled(waits + "isolate broker=2\nfetch number=1")).message(),
+              HasSubstr("repeats its follower's position"));
+  EXPECT_THAT(CheckSteps(Scheduled(waits + "fetch number=1 proposes-nobody")).message(),
+              HasSubstr("step 4 is one that needs newer metadata"));
+}
+
+TEST(ViewPlan, MetadataIsHeldFromTheLastViewThatFits) {
+  // Step 10 has the fencing that the late fetch of step 12 needs, and step 11 the return.
+  const Script script = ScheduledIn("late-fetch-stale-view");
+  EXPECT_THAT(script.steps[9].stale_views, IsEmpty());
+  EXPECT_THAT(script.steps[10].stale_views, ElementsAre(Pair(1, 10)));
+  EXPECT_THAT(script.steps[11].stale_views, ElementsAre(Pair(1, 10)));
+  EXPECT_THAT(script.steps[12].stale_views, IsEmpty());
+}
+
+TEST(ViewPlan, ALeaderProposesNobodyOnlyIfItCanMissAReturn) {
+  const std::string hesitates = "fetch broker=3 number=0 proposes-nobody";
+  const std::string written = "write\nfetch broker=3 number=1\n";
+  EXPECT_TRUE(
+      CheckSteps(Scheduled(written + "isolate broker=3\nmetadata broker=1\nrejoin\n" + hesitates))
+          .ok());
+  EXPECT_THAT(
+      CheckSteps(Scheduled(written + "shrink-isr dropped=3\nisr-answer\n" + hesitates)).message(),
+      HasSubstr("too busy"));
+}
+
+TEST(LagPlan, AwaitedFollowerFetchesOnlyWhileItIsInTheIsr) {
+  EXPECT_TRUE(RefreshesAwaited(ScheduledIn("waiting-hw").steps[8]));
+  const Script script = Scheduled(
+      "--replicas 2\n--min-isr 1\nisolate broker=2\nrejoin\nmetadata broker=1\nwrite awaited=2");
+  EXPECT_FALSE(RefreshesAwaited(script.steps[3]));
 }
 
 TEST(LagPlan, TimerIsShortOnlyWhereARunNeedsIt) {

@@ -130,15 +130,32 @@ TEST_F(Checkpoints, TheSampleOfFormatOneReadsInFull) {
   EXPECT_EQ(states, task.position.result.states);
 }
 
-TEST_F(Checkpoints, TheSampleOfFormatTwoResumesInItsProof) {
+Plan PlanOfKafkaSamples() {
+  return PlanWith({{"replicas", "2"},
+                   {"writes", "1"},
+                   {"min-isr", "2"},
+                   {"suspected-races", "off"},
+                   {"faults", "unlimited"},
+                   {"at-once", "1"}});
+}
+
+// Its search had an unsound reduction, and no fine timing.
+TEST_F(Checkpoints, TheSampleOfFormatTwoSaysWhyItStartsAfresh) {
   std::filesystem::copy(SourcePath("tests/program/samples/checkpoint-2"), scratch_.Path("saved"));
-  const Plan plan = PlanWith({{"replicas", "2"},
-                              {"writes", "1"},
-                              {"min-isr", "2"},
-                              {"suspected-races", "off"},
-                              {"faults", "unlimited"},
-                              {"at-once", "1"}});
-  EXPECT_EQ(Open(plan).value()->ArchiveOf(0)->position()->stage, Stage::kProvingUnlimited);
+  const Plan plan = PlanOfKafkaSamples();
+  EXPECT_EQ(CountsAndTraces(Check(plan)), CountsAndTraces(RunCheck(plan, {}).value()));
+  EXPECT_THAT(warnings_, HasSubstr("has been corrected since"));
+}
+
+TEST_F(Checkpoints, TheSampleOfFormatThreeResumesInItsProof) {
+  std::filesystem::copy(SourcePath("tests/program/samples/checkpoint-3"), scratch_.Path("saved"));
+  const Plan plan = PlanOfKafkaSamples();
+  const Stage stage = [&] {
+    const auto checkpoint = Open(plan).value();
+    const auto archive = checkpoint->ArchiveOf(0);
+    return archive->position() == nullptr ? Stage::kTracing : archive->position()->stage;
+  }();
+  EXPECT_EQ(stage, Stage::kProvingWiderUnlimited);
   EXPECT_EQ(CountsAndTraces(Check(plan)), CountsAndTraces(RunCheck(plan, {}).value()));
   EXPECT_EQ(warnings_, "");
 }

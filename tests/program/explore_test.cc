@@ -28,16 +28,16 @@ TEST(RunsByHand, EveryRunAndEveryClaimAboutItReplays) {
         explore::Session::Open(models, OptionsOf(settings, "")).value();
     std::mt19937 random(1);
     int claims = 0;
-    for (int runs = 0; runs < 12; ++runs) {
+    for (int runs = 0; runs < 30; ++runs) {
       ASSERT_TRUE(session.run().StartIn(random() % session.now().first_states.size()).ok());
       while (session.run().length() < 25 && !session.now().next.empty()) {
         ASSERT_TRUE(session.run().Take(random() % session.now().next.size()).ok());
+        for (const Trace& claim : session.now().evidence) {
+          EXPECT_EQ(FlawOnReplay(models, claim), std::nullopt);
+          ++claims;
+        }
       }
       EXPECT_EQ(FlawOnReplay(models, session.now().run), std::nullopt);
-      for (const Trace& claim : session.now().evidence) {
-        EXPECT_EQ(FlawOnReplay(models, claim), std::nullopt);
-        ++claims;
-      }
     }
     EXPECT_TRUE(claims > 0 || settings.size() == 1) << settings.front().name;
   }

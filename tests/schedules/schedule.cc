@@ -12,15 +12,47 @@ namespace {
 
 using ScheduleWords = std::vector<std::string>;
 
+// A line means a variant of fine timing only if it has all of these words.
+ScheduleWords FineWordsOf(const kafka::Action& action) {
+  ScheduleWords words;
+  if (action.awaited != kNobody) {
+    words.push_back(absl::StrCat("awaited=", action.awaited));
+  } else if (action.hesitation.holds_hw) {
+    words.emplace_back("holds-hw");
+  }
+  if (action.hesitation.proposes_nobody) words.emplace_back("proposes-nobody");
+  if (action.hesitation.stale_view) words.emplace_back("stale-view");
+  if (action.leaves_fetch) words.emplace_back("leaves-fetch");
+  if (action.misses_min_isr) words.emplace_back("misses-min-isr");
+  if (action.outcome == kafka::Outcome::kRequestDelayed)
+    words.emplace_back("outcome=request-delayed");
+  if (action.outcome == kafka::Outcome::kNewDirectory) words.emplace_back("outcome=new-directory");
+  if (action.kind == kafka::Kind::kRegister && action.outcome == kafka::Outcome::kRequestLost)
+    words.emplace_back("outcome=request-lost");
+  return words;
+}
+
 ScheduleWords WordsOfAction(const kafka::Action& action) {
   std::vector<int> dropped;
   for (const int id : action.dropped) dropped.push_back(id);
-  return {kafka::InfoOf(action.kind).name,
-          absl::StrCat("broker=", action.broker),
-          absl::StrCat("other=", action.other),
-          absl::StrCat("number=", action.number),
-          absl::StrCat("outcome=", kafka::kOutcomeNames[static_cast<int>(action.outcome)]),
-          absl::StrCat("dropped=", absl::StrJoin(dropped, ","))};
+  ScheduleWords words = {
+      kafka::InfoOf(action.kind).name,
+      absl::StrCat("broker=", action.broker),
+      absl::StrCat("other=", action.other),
+      absl::StrCat("number=", action.number),
+      absl::StrCat("outcome=", kafka::kOutcomeNames[static_cast<int>(action.outcome)]),
+      absl::StrCat("dropped=", absl::StrJoin(dropped, ","))};
+  const ScheduleWords fine = FineWordsOf(action);
+  words.insert(words.end(), fine.begin(), fine.end());
+  return words;
+}
+
+bool IsWanted(const kafka::Action& action, const ScheduleWords& wanted) {
+  const auto includes = [](const ScheduleWords& all, const ScheduleWords& some) {
+    return std::ranges::all_of(
+        some, [&](const std::string& word) { return std::ranges::count(all, word) > 0; });
+  };
+  return includes(WordsOfAction(action), wanted) && includes(wanted, FineWordsOf(action));
 }
 
 absl::Status TakeScheduledStep(const kafka::KafkaModel& model, const ScheduleWords& wanted,
@@ -28,10 +60,8 @@ absl::Status TakeScheduledStep(const kafka::KafkaModel& model, const ScheduleWor
   int matches = 0;
   std::string possible;
   for (const auto& [state, action] : SuccessorsOf(model, run.states.back())) {
-    const ScheduleWords words = WordsOfAction(action);
-    absl::StrAppend(&possible, "\n  ", absl::StrJoin(words, " "));
-    const auto has = [&](const std::string& word) { return std::ranges::count(words, word) > 0; };
-    if (!std::ranges::all_of(wanted, has)) continue;
+    absl::StrAppend(&possible, "\n  ", absl::StrJoin(WordsOfAction(action), " "));
+    if (!IsWanted(action, wanted)) continue;
     ++matches;
     run.actions.push_back(action);
     run.states.push_back(state);

@@ -5,7 +5,8 @@
 //   write broker=1
 //   fetch broker=2 number=1
 //
-// A step gives as many fields of its kafka::Action as it takes to leave one possible step.
+// A step gives as many fields of its kafka::Action as it takes to leave one possible step. It is
+// a variant of fine timing only if it says so, as with `awaited=2` or `stale-view`.
 
 #pragma once
 

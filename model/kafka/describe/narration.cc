@@ -3,6 +3,7 @@
 #include "absl/strings/str_cat.h"
 #include "model/kafka/describe/operation_narration.h"
 #include "model/kafka/describe/wording.h"
+#include "model/kafka/protocol/leader.h"
 #include "model/kafka/protocol/metadata.h"
 #include "model/kafka/protocol/replica.h"
 
@@ -59,6 +60,8 @@ class Narrator {
         return Truncation();
       case Kind::kLateAnswer:
         return was().late == Late::kFetchAnswer ? LateRecord() : Truncation();
+      case Kind::kRaiseHw:
+        return who_ + " looks at its HW again, as it does at any append or retry";
       case Kind::kMetadata:
         return MetadataArrives();
       case Kind::kShrinkIsr:
@@ -89,9 +92,14 @@ class Narrator {
       case Kind::kMoveLeader:
       case Kind::kRegister:
       case Kind::kAssignDirectory:
+      case Kind::kPeriodicElection:
         return Membership() + Decision();
       case Kind::kFailover:
         step_.actor = "controller";
+        if (action_.outcome == Outcome::kRequestLost) {
+          return StrCat("the controller's requests to ", who_,
+                        " get stuck, until a failover loses them");
+        }
         return StrCat("the controller fails over while ", who_, " restarts with HW ", Real(is().hw),
                       "; the new controller cannot tell that it was away");
       case Kind::kRead:
@@ -174,8 +182,10 @@ class Narrator {
       return asks + ", but the answer is lost";
     }
     if (action_.outcome == Outcome::kAnswerDelayed) {
-      return StrCat(asks, "; the answer, with ",
-                    RecordNames(after_, RecordSet::Of(is().late_record)),
+      return StrCat(asks, "; the answer, ",
+                    is().late == Late::kDivergedAnswer
+                        ? "that their logs diverge"
+                        : "with " + RecordNames(after_, RecordSet::Of(is().late_record)),
                     ", is held up on the way");
     }
     if (action_.outcome == Outcome::kOutOfRange) {
@@ -215,6 +225,12 @@ class Narrator {
   std::string Truncation() {
     const std::string leader = BrokerName(action_.other);
     if (was().role == Role::kDiverged) return who_ + " " + Cut();
+    if (action_.outcome == Outcome::kDiverged) {
+      Send(leader, who_, "late: diverged");
+      return StrCat(who_, " only now gets the answer that ", leader,
+                    " gave earlier, that their logs diverge, and ",
+                    is().role == Role::kDiverged ? "is about to cut its own" : Cut());
+    }
     if (action_.kind == Kind::kLateAnswer) {
       Send(leader, who_, "late epoch answer");
       return StrCat(who_, " gets the answer that ", leader, " gave in an earlier epoch, and ",
@@ -258,8 +274,8 @@ class Narrator {
           forgets ? ", and forgets that it has proposed " + IsrText(was().proposed_isr) : "");
     }
     if (is().leads()) {
-      const bool keeps =
-          was().leads() && is().epoch > Later(was().epoch) && config_.keeps_old_positions();
+      const bool keeps = was().leads() && is().epoch > Later(was().epoch) &&
+                         KeepsOldPositions(config_, before_, action_.broker);
       return StrCat(
           who_, was().leads() ? " leads on" : " takes over as leader", epoch, " with ISR ",
           IsrText(is().isr),
@@ -314,6 +330,10 @@ class Narrator {
   }
 
   std::string Membership() {
+    if (action_.kind == Kind::kPeriodicElection) {
+      step_.actor = "controller";
+      return "the controller makes its periodic check of the leaders";
+    }
     const bool unnoticed = !before_.controller.fenced.contains(action_.broker);
     const char* const before_fencing =
         unnoticed ? ", before the controller has acted on its absence" : "";
@@ -431,11 +451,18 @@ class Narrator {
   }
 
   std::string Hesitations() const {
-    const auto [awaited, proposes_nobody] = action_.hesitation;
-    return StrCat(proposes_nobody ? "; the leader does not yet propose it for the ISR" : "",
-                  awaited == kNobody ? ""
-                                     : StrCat("; the HW waits for ", BrokerName(awaited),
-                                              ", which was lately caught up"));
+    const auto [holds_hw, proposes_nobody, stale_view] = action_.hesitation;
+    std::string text;
+    if (stale_view) text += "; the leader has yet to read the latest about " + who_;
+    if (proposes_nobody) text += "; the leader does not yet propose it for the ISR";
+    if (action_.awaited != kNobody) {
+      text += "; the HW waits for " + BrokerName(action_.awaited) + ", which was lately caught up";
+    } else if (holds_hw) {
+      text += "; the HW stays, as that position is not new";
+    }
+    if (action_.leaves_fetch) text += "; its last fetch is still on its way";
+    if (action_.misses_min_isr) text += "; the new min ISR takes longer to arrive";
+    return text;
   }
 
   const Config& config_;

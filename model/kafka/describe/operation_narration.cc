@@ -117,7 +117,7 @@ std::string TellOperation(const Change& change, Step& step) {
   if (action.kind == Kind::kForceElection) return "the operator forces an election" + decision;
   if (action.kind == Kind::kUpgradeController) {
     return StrCat("a controller with Kafka ",
-                  now.stage == Stage::kFirst ? config.version.Name() : NewRelease(change),
+                  now.stage == UpgradeStage::kFirst ? config.version.Name() : NewRelease(change),
                   " becomes the active one");
   }
   return "the operator raises the metadata version to that of Kafka " + NewRelease(change);

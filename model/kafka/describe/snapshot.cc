@@ -29,9 +29,9 @@ std::string RoleBadge(const State& state, BrokerId id) {
   return broker.follows() ? "follower" : "no role";
 }
 
-std::string ReleaseAt(const Config& config, Stage stage) {
+std::string ReleaseAt(const Config& config, UpgradeStage stage) {
   const Version later = config.operations.upgrade_to.value_or(config.version);
-  return (stage == Stage::kFirst ? config.version : later).Name();
+  return (stage == UpgradeStage::kFirst ? config.version : later).Name();
 }
 
 // Stored traces lack all of these, so each shows only in a check that has its option.

@@ -147,7 +147,8 @@ Election HowElected(const Config& config, const State& before, const State& afte
   const Broker& was = before.broker(winner);
   const Rules& rules = config.rules_at(old.stage);
   const bool leaves_elr = rules.unclean_restart_detection && !was.running() && !was.stopped_cleanly;
-  if (rules.last_known_leader && old.last_known_leader == winner &&
+  const bool isr_is_gone = (old.isr - after.controller.fenced).empty();
+  if (rules.last_known_leader && old.last_known_leader == winner && isr_is_gone &&
       (!old.elr.contains(winner) || leaves_elr)) {
     return Election::kLastKnownLeader;
   }

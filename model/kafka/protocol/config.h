@@ -15,12 +15,13 @@
 
 namespace replicheck::kafka {
 
-// Raise this with every change to what the model does or how a search stores it. A checkpoint of an
-// older revision then starts afresh, since its states prove nothing about this one.
-inline constexpr int kRevision = 2;
+// The revision of the rules. A saved trace names it, and replays without the later rules.
+inline constexpr int kRevision = 3;
 
 inline constexpr int kMaxFaults = 25;  // Keeps every epoch within a byte.
 inline constexpr int kUsualMetadataLag = 3;
+// With --writes unlimited, a trace has at most so many. Race N needs four.
+inline constexpr int kMostTracedWrites = 4;
 
 // The clients beyond a producer that sends each message once. Each adds states, so a search has
 // only those that its properties are about.
@@ -39,17 +40,18 @@ struct Clients {
   bool application = false;  // A consumer with a position, which processes each record.
 };
 
-// Where a leader holds back in one step. Only fine timing has such steps.
+// How a leader departs from its usual timing in one step. Only fine timing has such steps.
 struct Hesitation {
   // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads a defaulted <=>.
   auto operator<=>(const Hesitation&) const = default;
 
-  BrokerId awaited = kNobody;  // The HW waits for this replica, though it is outside the ISR.
+  bool holds_hw = false;
   bool proposes_nobody = false;
+  bool stale_view = false;  // It has yet to read that a follower was fenced or replaced.
 };
 
 // How far a node has got with an upgrade, or with a change of the ELR. Each stage has its rules.
-enum class Stage : std::uint8_t {
+enum class UpgradeStage : std::uint8_t {
   kFirst,
   kInstalled,  // A broker has the new binary, and has yet to register with it.
   kNewBinary,
@@ -81,8 +83,9 @@ struct Config {
 
   // A rule that differs between the KRaft releases is read at the stage of the node that applies
   // it.
-  const Rules& rules_at(Stage stage) const {
-    return stage == Stage::kFirst ? rules : later_rules[std::max(static_cast<int>(stage) - 2, 0)];
+  const Rules& rules_at(UpgradeStage stage) const {
+    return stage == UpgradeStage::kFirst ? rules
+                                         : later_rules[std::max(static_cast<int>(stage) - 2, 0)];
   }
   // In between, each rule is as at the start or as at the end.
   const Rules& last_rules() const {
@@ -103,11 +106,11 @@ struct Config {
   int effective_min_isr() const {
     return rules.cap_min_isr ? std::min(min_isr, replicas) : min_isr;
   }
-  bool elects_uncleanly(Stage stage = Stage::kFirst) const {
+  bool elects_uncleanly(UpgradeStage stage = UpgradeStage::kFirst) const {
     return !rules.unclean_option ||
            (unclean_election && (!kraft() || rules_at(stage).kraft_unclean_config));
   }
-  bool notices_every_restart(Stage stage = Stage::kFirst) const {
+  bool notices_every_restart(UpgradeStage stage = UpgradeStage::kFirst) const {
     return kraft() ? rules_at(stage).shrink_on_reregistration : rules.bounce_detection;
   }
   // Whether a follower with these rules takes records that it asked for in an earlier epoch.
@@ -130,9 +133,17 @@ struct Config {
   bool keeps_old_positions() const {
     return rules.keep_positions_on_skipped_epoch && !rules.reset_positions_on_epoch_gap;
   }
+  bool may_keep_old_positions() const {
+    return keeps_old_positions() ||
+           (rules.keep_positions_over_failover && allows(Fault::kControllerFailover));
+  }
   bool repeats_known_isr() const {
     return rules.metadata_clears_pending_isr && !rules.keep_pending_isr;
   }
+  // Whether the state records what leaders may have read, and whose lag time has run out. Without
+  // that record, fine timing allows every view and every delay of the HW.
+  bool records_views() const { return revision > 2 && !loose_timing; }
+  bool has_new_disks() const { return fine_timing || always_new_disks; }
   bool flush_lags() const { return flush_every_write && rules.flush_after_append; }
   bool unlimited() const { return max_faults == kUnlimitedFaults; }
   bool has_own_limit(Fault fault) const { return fault_limits[fault] < max_faults; }
@@ -171,11 +182,15 @@ struct Config {
   bool late_requests = true;
   bool late_records = true;  // A fetch's answer may be held up while the leadership changes.
 
-  // Also the orders of events that the model otherwise joins or moves. See fine_timing.h.
-  bool fine_timing = false;
-  // A leader may also fail to add a follower to the ISR. Only proofs have this.
-  bool expansions_may_fail = false;
+  bool fine_timing = true;        // See fine_timing.h.
+  bool always_new_disks = false;  // A disk can be new even without fine timing.
   Hesitation hesitation;
+  // The next three allow more than Kafka does, so only a proof sets them.
+  bool expansions_may_fail = false;  // A leader may fail to add any follower to the ISR.
+  bool elections_may_wait = false;   // As if any broker had a new disk.
+  // A HW rises only in a step of its own, to any offset that is allowed, and a leader's view of the
+  // other brokers may be stale in any way.
+  bool loose_timing = false;
 
   int replicas = 3;       // At the start they are on the first brokers.
   int spare_brokers = 0;  // Those after them, for reassignments.
@@ -187,6 +202,7 @@ struct Config {
   bool flush_every_write = false;
 
   int writes = 2;
+  bool any_writes = false;  // A verdict is about any number, and `writes` bounds only the traces.
   std::int64_t first_offset = 0;
   int max_faults = 0;
   PerFault<int> fault_limits;  // Each at most `max_faults`.

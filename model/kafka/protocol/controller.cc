@@ -7,6 +7,8 @@
 #include "model/kafka/protocol/late_messages.h"
 #include "model/kafka/protocol/metadata.h"
 #include "model/kafka/protocol/partition_change.h"
+#include "model/kafka/protocol/replica.h"
+#include "model/kafka/protocol/views.h"
 #include "model/kafka/protocol/zones.h"
 
 namespace replicheck::kafka {
@@ -15,12 +17,7 @@ namespace {
 // handleBrokerUnfenced
 void Unfence(const Config& config, State& state, BrokerId id) {
   state.controller.fenced.erase(id);
-  state.controller.unfenced_since.insert(id);
-  if (config.fine_timing) state.unnoticed_returns.insert(id);
-  // A leader reads the metadata in order, so it first has to read the versions made before this.
-  const BrokerId leader = state.controller.leader;
-  if (leader == kNobody || state.broker(leader).unread_versions == 0)
-    state.never_unfenced.erase(id);
+  NoteUnfencing(state, id);
   state.overlooked.erase(id);
   EndZoneCut(state, id);
   // From now on a leader can tell that a fetch on its way is from the broker's earlier process.
@@ -29,7 +26,8 @@ void Unfence(const Config& config, State& state, BrokerId id) {
   const Rules& of_leader = config.rules_at(state.broker(broker.late_leader).stage);
   if (!of_leader.fetch_broker_epoch) return;
   broker.late = Late::kOutdatedFetch;
-  if (!of_leader.late_fetch_while_fenced) ClearLate(broker);
+  if (!of_leader.late_fetch_while_fenced) return ClearLate(broker);
+  if (config.fine_timing && config.revision > 2) state.back_once.insert(id);
 }
 
 // alterPartition, in the step that was added last. The new ISR may complete a reassignment, and so
@@ -108,18 +106,27 @@ void AddRegistration(const Config& config, const State& state, BrokerId id, Kafk
   if (fetches && config.fine_timing) add(Outcome::kRequestLost, false);
 }
 
-// handleAssignReplicasToDirs, which up to Kafka 4.2 builds its change as if the ELR were off. The
-// step need not come: a wipe may also leave the directory's id as it was.
+// handleAssignReplicasToDirs, which up to Kafka 4.2 builds its change as if the ELR were off. It
+// elects nobody, as it still judges the broker by its old directory.
 void AddDirectoryAssignment(const Config& config, const State& state, BrokerId id,
                             KafkaSteps& steps) {
   const Broker& broker = state.broker(id);
-  if (!broker.new_directory || !broker.registered()) return;
+  if (broker.directory == Directory::kKnown || !broker.registered()) return;
+  const bool is_sure = broker.directory == Directory::kNew;
   const bool empties_elr = config.rules_at(state.controller.stage).assignment_empties_elr;
-  if ((state.controller.elr.empty() || !empties_elr) && !config.fine_timing) return;
-  State& next = steps.Add({.kind = Kind::kAssignDirectory, .broker = id});
-  next.broker(id).new_directory = false;
+  if (!is_sure && (state.controller.elr.empty() || !empties_elr)) return;
+  State& next = steps.Add(
+      {.kind = Kind::kAssignDirectory, .broker = id, .unfair = !is_sure || config.revision < 3});
+  next.broker(id).directory = Directory::kKnown;
   if (empties_elr) next.controller.elr = {};
   Publish(config, next, state.controller);
+}
+
+// maybeBalancePartitionLeaders, and from Kafka 3.9 maybeElectUncleanLeaders.
+void AddPeriodicElection(const Config& config, const State& state, KafkaSteps& steps) {
+  if (!config.rules.periodic_election || !CanElect(config, state)) return;
+  steps.Add({.kind = Kind::kPeriodicElection});
+  HoldElection(config, state.controller, steps, Search::kAsConfigured);
 }
 
 // handleDirectoriesOffline. The broker stays unfenced.
@@ -214,10 +221,7 @@ void Fence(const Config& config, BrokerId id, KafkaSteps& steps) {
   State& state = steps.last().state;
   Controller& controller = state.controller;
   const Controller old = controller;
-  if (config.fine_timing && !old.fenced.contains(id)) {
-    state.fenced_since.insert(id);
-    state.unnoticed_fencings.insert(id);
-  }
+  if (!old.fenced.contains(id)) NoteFencing(config, state, id);
   controller.fenced.insert(id);
   state.broker(id).cut_off = false;
   RemoveFromIsr(config, controller, id);
@@ -227,6 +231,7 @@ void Fence(const Config& config, BrokerId id, KafkaSteps& steps) {
 // ClusterControlManager.registerBroker. The broker tells the controller whether it stopped cleanly.
 void Register(const Config& config, BrokerId id, KafkaSteps& steps) {
   State& state = steps.last().state;
+  NoteNewProcess(config, state, id);
   const Controller old = state.controller;
   Controller& controller = state.controller;
   const Rules& rules = config.rules_at(controller.stage);
@@ -237,7 +242,6 @@ void Register(const Config& config, BrokerId id, KafkaSteps& steps) {
   }
   NoteRegistration(state.broker(id));
   controller.offline.erase(id);
-  if (config.fine_timing) state.never_unfenced.insert(id);
   // A request that names the broker epoch of its earlier process is now stale.
   if (controller.requested == id && !state.requested_without_epoch)
     state.requested_restarted = true;
@@ -251,9 +255,18 @@ void Register(const Config& config, BrokerId id, KafkaSteps& steps) {
   if (missed && config.rules.no_role_after_missed_restart) state.overlooked.insert(id);
   const std::size_t first_outcome = steps.all().size() - 1;
   HoldElection(config, old, steps);
-  if (old.leader != id) return;
-  // It serves nobody until it has read its registration, and with it the version that deposes it.
-  for (auto& step : steps.all().subspan(first_outcome)) step.state.broker(id).unread_versions = 1;
+  // It serves nobody until it has read its registration, and with it the version that this makes.
+  // Only with race L does it fetch before then.
+  const Rules& own = config.rules_at(steps.last().state.broker(id).stage);
+  const bool waits =
+      config.revision > 2 && (!own.unregistered_fetch || own.fetch_after_registration);
+  if (old.leader != id && !waits) return;
+  for (auto& [next, action] : steps.all().subspan(first_outcome)) {
+    Broker& broker = next.broker(id);
+    broker.unread_versions = old.leader == id ? 1 : std::min<int>(broker.unread_versions, 1);
+    if (waits && broker.follows() && broker.epoch < next.controller.epoch)
+      ForgetRole(broker, Role::kNone);
+  }
 }
 
 void AddControllerSteps(const Config& config, const State& state, KafkaSteps& steps) {
@@ -276,6 +289,7 @@ void AddControllerSteps(const Config& config, const State& state, KafkaSteps& st
     AddDirectoryAssignment(config, state, id, steps);
   }
   AddLeaderMoves(config, state, steps);
+  AddPeriodicElection(config, state, steps);
 }
 
 }  // namespace replicheck::kafka

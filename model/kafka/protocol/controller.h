@@ -15,7 +15,7 @@ bool MayRegister(const Config& config, const State& state, BrokerId id);
 // What a registration changes for the broker itself.
 inline void NoteRegistration(Broker& broker) {
   broker.stopped_cleanly = false;
-  if (broker.stage == Stage::kInstalled) broker.stage = Stage::kNewBinary;
+  if (broker.stage == UpgradeStage::kInstalled) broker.stage = UpgradeStage::kNewBinary;
 }
 
 // These act on the step that was added last. If they lead to an election, they repeat that step

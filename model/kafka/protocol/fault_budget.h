@@ -22,25 +22,14 @@ inline BrokerSet Unhealthy(const Config& config, const State& state) {
   return unhealthy | state.requested_shrink;
 }
 
-// A fault of a broker that has nothing to do with the partition can wait until it is added.
-inline BrokerSet Bystanders(const State& state) {
-  BrokerSet bystanders;
-  for (const BrokerId id : state.controller.unlisted - state.controller.elr) {
-    if (state.broker(id).unread_versions == 0) bystanders.insert(id);
-  }
-  return bystanders;
-}
-
 // Those whom --at-once may let a fault strike. AddSteps decides, and this saves making the others'
-// steps. Only an election can make a broker healthy within a fault's own step.
+// steps. A fault's own step can make a broker healthy only by an election, or by voiding a shrink.
 inline BrokerSet PossibleVictims(const Config& config, const State& state) {
-  const BrokerSet concerned =
-      config.brokers() - (config.fine_timing ? BrokerSet{} : Bystanders(state));
   if (config.at_once >= config.broker_count() || state.controller.leader == kNobody)
-    return concerned;
-  const BrokerSet unhealthy = Unhealthy(config, state);
-  if (unhealthy.size() < config.at_once) return concerned;
-  return concerned & (unhealthy | BrokerSet::Of(state.controller.leader));
+    return config.brokers();
+  const BrokerSet unhealthy = Unhealthy(config, state) - state.requested_shrink;
+  if (unhealthy.size() < config.at_once) return config.brokers();
+  return config.brokers() & (unhealthy | BrokerSet::Of(state.controller.leader));
 }
 
 // The same check, for those of its runs that have at most so many faults.
@@ -58,6 +47,11 @@ inline bool AnyFaultAllowedNow(const Config& config, const State& state) {
 inline bool FaultAllowedNow(const Config& config, const State& state, Fault fault, int count = 1) {
   return state.faults + count <= config.max_faults &&
          state.faults_by_kind[fault] + count <= config.fault_limits[fault];
+}
+
+inline bool DiskMayHaveBeenWiped(const Config& config, const State& state) {
+  if (config.has_own_limit(Fault::kDiskWipe)) return state.faults_by_kind[Fault::kDiskWipe] > 0;
+  return config.unlimited() || state.faults > 0;
 }
 
 inline void CountFaults(const Config& config, State& state, Fault fault, int count = 1) {

@@ -46,6 +46,17 @@ inline bool SomeFetchesLackEpochs(const Config& config) {
 }
 
 template <class Visitor>
+void VisitViewFields(const Config& config, const Limits& most, View& view, Visitor& visit) {
+  if (visit.MaySkip(view == View{})) return;
+  const bool used = most.views && config.rules.isr_eligibility;
+  visit("view", view.fenced, config.brokers(), used);
+  visit("view", view.not_back, config.brokers(), used);
+  visit("view", view.returning, config.brokers(), used);
+  visit("view", view.fenced_again, config.brokers(), used);
+  visit("view", view.new_min_isr, true, most.views && config.operations.new_min_isr > 0);
+}
+
+template <class Visitor>
 void VisitLeaderFields(const Config& config, const Limits& most, BrokerId id, Broker& broker,
                        Visitor& visit) {
   if (visit.MaySkip(!broker.leads())) return;
@@ -59,6 +70,8 @@ void VisitLeaderFields(const Config& config, const Limits& most, BrokerId id, Br
   visit("unlisted", broker.unlisted, config.brokers(), config.operations.requests() > 0);
   visit("positions", broker.positions,
         PerBroker<std::uint8_t>::Filled(followers, most.records + 1));
+  visit("timed_out", broker.timed_out, config.brokers(), most.views);
+  VisitViewFields(config, most, broker.view, visit);
 }
 
 template <class Visitor>
@@ -69,18 +82,20 @@ void VisitLateMessageFields(const Config& config, const Limits& most, Broker& br
   const bool records = config.delays_fetch_answers();
   const bool without_epoch = requests && SomeFetchesLackEpochs(config);
   visit("late", broker.late,
-        config.fine_timing ? Late::kFetchOfEarlierRole
-        : without_epoch    ? Late::kFetchWithoutEpoch
-        : records          ? Late::kFetchAnswer
-                           : Late::kEpochAnswer,
+        config.takes_stale_answers() ? Late::kDivergedAnswer
+        : config.fine_timing         ? Late::kFetchOfEarlierRole
+        : without_epoch              ? Late::kFetchWithoutEpoch
+        : records                    ? Late::kFetchAnswer
+                                     : Late::kEpochAnswer,
         requests || records);
   visit("late_leader", broker.late_leader, config.broker_count(), requests || records);
   visit("late_offset", broker.late_offset, most.records, requests || records);
   visit("late_epoch", broker.late_epoch, most.epoch, requests && config.rules.fetch_fencing);
   visit("late_last_epoch", broker.late_last_epoch, most.epoch,
-        requests && config.rules.epoch_truncation);
+        (requests || records) && config.rules.epoch_truncation);
   visit("late_record", broker.late_record, most.records, records);
   visit("late_hw", broker.late_hw, most.records, records);
+  visit("late_end", broker.late_end, most.records, config.takes_stale_answers());
 }
 
 template <class Visitor>
@@ -107,12 +122,15 @@ void VisitBrokerFields(const Config& config, const Limits& most, int records, Br
   visit("fetch_lacks_epoch", broker.fetch_lacks_epoch, true,
         config.ever(&Rules::unregistered_fetch));
   visit("flushing", broker.flushing, true, config.flush_lags());
-  visit("new_directory", broker.new_directory, true,
-        config.ever(&Rules::assignment_empties_elr) || config.fine_timing);
+  visit("left_unflushed", broker.left_unflushed, most.records,
+        config.flush_lags() && config.allows(Fault::kLogHole));
+  visit("directory", broker.directory, Directory::kNew,
+        config.ever(&Rules::assignment_empties_elr) || config.has_new_disks());
   if (!visit.MaySkip(broker.zone.empty())) {
     visit("zone", broker.zone, config.brokers(), config.zones_matter());
   }
-  visit("stage", broker.stage, Stage::kNewFeatures, config.operations.upgrade_to.has_value());
+  visit("stage", broker.stage, UpgradeStage::kNewFeatures,
+        config.operations.upgrade_to.has_value());
   visit("new_min_isr", broker.new_min_isr, true, config.operations.new_min_isr > 0);
   visit("directory_failed", broker.directory_failed, true, config.allows(Fault::kDirectoryFailure));
   visit("stays_down", broker.stays_down, true, config.may_stay_down());
@@ -140,13 +158,19 @@ void VisitControllerFields(const Config& config, const Limits& most, int old_ver
   visit("stray_requests", state.stray_requests, config.brokers(), rules.retried_isr_request);
   visit("strays_without_epoch", state.strays_without_epoch, config.brokers(),
         rules.retried_isr_request && SomeFetchesLackEpochs(config));
+  visit("known_fenced", state.known_fenced, config.brokers(),
+        config.always(&Rules::isr_broker_epoch));
+  visit("back_once", state.back_once, config.brokers(),
+        config.ever(&Rules::late_fetch_while_fenced));
+  visit("known_back", state.known_back, config.brokers(),
+        config.ever(&Rules::late_fetch_while_fenced));
+  visit("fenced_senders", state.fenced_senders, config.brokers(),
+        config.ever(&Rules::late_fetch_while_fenced));
   visit("requested_shrink", state.requested_shrink, config.brokers(), config.fine_timing);
-  visit("fenced_since", state.fenced_since, config.brokers(), config.fine_timing);
-  visit("unnoticed_fencings", state.unnoticed_fencings, config.brokers(), config.fine_timing);
-  visit("unnoticed_returns", state.unnoticed_returns, config.brokers(), config.fine_timing);
-  visit("never_unfenced", state.never_unfenced, config.brokers(), config.fine_timing);
-  visit("timed_out", state.timed_out, config.brokers(), config.fine_timing);
+  VisitViewFields(config, most, controller.view, visit);
   visit("overlooked", state.overlooked, config.brokers(), rules.no_role_after_missed_restart);
+  visit("missing_requests", state.missing_requests, config.brokers(),
+        rules.keep_positions_over_failover && config.allows(Fault::kControllerFailover));
   for (int index = 0; index < old_versions; ++index) {
     OldVersion& version = state.backlog[index];
     visit("backlog.epochs_ago", version.epochs_ago, most.epochs_ago);
@@ -154,6 +178,7 @@ void VisitControllerFields(const Config& config, const Limits& most, int old_ver
     visit("backlog.isr", version.isr, config.brokers());
     visit("backlog.unfenced_since", version.unfenced_since, config.brokers());
     visit("backlog.unlisted", version.unlisted, config.brokers(), config.operations.requests() > 0);
+    VisitViewFields(config, most, version.view, visit);
   }
 }
 
@@ -173,7 +198,8 @@ void VisitOperationFields(const Config& config, State& state, Visitor& visit) {
     visit("planned", state.planned, config.brokers(), !operations.reassign.empty());
   }
   visit("controller.partition", controller.partition, Partition::kOther, reassigns);
-  visit("controller.stage", controller.stage, Stage::kNewFeatures, operations.changes_rules());
+  visit("controller.stage", controller.stage, UpgradeStage::kNewFeatures,
+        operations.changes_rules());
   visit("controller.new_min_isr", controller.new_min_isr, true, operations.new_min_isr > 0);
   visit("controller.forced_elections", controller.forced_elections, operations.forced_elections);
   visit("reassignments", state.reassignments, operations.reassignments);

@@ -36,6 +36,7 @@ State FirstStateWith(const Config& config, BrokerId first_leader, Epoch epoch) {
   Broker& leader = state.broker(first_leader);
   leader.isr = state.controller.isr;
   leader.unlisted = state.controller.unlisted;
+  if (config.records_views()) leader.timed_out = leader.unlisted;
   if (config.rules.epoch_on_election) leader.cache.Assign(epoch, 0, /*evicting=*/true);
   return state;
 }

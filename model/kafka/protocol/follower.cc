@@ -43,19 +43,6 @@ void AskWhereToCut(const Config& config, Broker& follower, const Broker& leader)
   }
 }
 
-// processFetchRequest, for an answer with a diverging epoch. Before KAFKA-14704 the follower takes
-// the HW first, and cuts its log in a later step.
-void HandleDivergence(const Config& config, Broker& follower, const FetchAnswer& answer) {
-  const Offset cut = CutFor(config, follower, answer.divergence).offset;
-  if (config.rules_at(follower.stage).truncate_before_hw) {
-    TruncateTo(config, follower, cut);
-    return;
-  }
-  SetHw(follower, std::min(answer.hw, follower.log.leo()));
-  follower.role = Role::kDiverged;
-  follower.cut_at = cut;
-}
-
 // truncateOnFetchResponse
 void FinishDivergence(const Config& config, Broker& follower) {
   TruncateTo(config, follower, follower.cut_at);
@@ -85,9 +72,21 @@ State& AddAnswered(KafkaSteps& steps, Outcome outcome, int records = 0) {
   return next;
 }
 
+// Adds the fetch with its answer held up, and returns the follower that waits for it.
+Broker& AddDelayedAnswer(Late kind, BrokerId id, Offset leader_hw, KafkaSteps& steps) {
+  const int records = kind == Late::kFetchAnswer ? 1 : 0;
+  Broker& waiting = AddAnswered(steps, Outcome::kAnswerDelayed, records).broker(id);
+  ClearLate(waiting);
+  waiting.late = kind;
+  waiting.late_leader = waiting.leader;
+  waiting.late_offset = waiting.log.leo();
+  waiting.late_hw = leader_hw;
+  return waiting;
+}
+
 // processPartitionData. A size limit may end the answer after any record.
-void AddAnswersWithRecords(const Config& config, const State& state, const Scope& scope,
-                           const FetchRequest& request, Offset leader_hw, KafkaSteps& steps) {
+void AddAnswersWithRecords(const Config& config, const State& state, const FetchRequest& request,
+                           Offset leader_hw, KafkaSteps& steps) {
   const BrokerId id = request.follower;
   const BrokerId leader = state.broker(id).leader;
   const Log& log = state.broker(leader).log;
@@ -103,20 +102,25 @@ void AddAnswersWithRecords(const Config& config, const State& state, const Scope
   const Rules& rules = config.rules_at(state.broker(id).stage);
   const bool may_go_stale = config.takes_stale_answers(rules) && request.last_epoch;
   const bool may_be_rewritten = config.takes_rewritten_answers(rules) && request.offset > 0;
-  if (!scope.delayed_answers || !(may_go_stale || may_be_rewritten)) return;
+  if (!may_go_stale && !may_be_rewritten) return;
   if (state.holes.contains(log[request.offset])) return;
-  Broker& waiting = AddAnswered(steps, Outcome::kAnswerDelayed, 1).broker(id);
-  ClearLate(waiting);
-  waiting.late = Late::kFetchAnswer;
-  waiting.late_leader = leader;
-  waiting.late_offset = request.offset;
-  waiting.late_record = log[request.offset];
-  waiting.late_hw = leader_hw;
+  AddDelayedAnswer(Late::kFetchAnswer, id, leader_hw, steps).late_record = log[request.offset];
+}
+
+// Before KAFKA-18991 a follower also takes such an answer in a later epoch.
+void AddDivergedAnswers(const Config& config, const Broker& follower, BrokerId id,
+                        const FetchAnswer& answer, KafkaSteps& steps) {
+  HandleDivergence(config, AddAnswered(steps, answer.outcome).broker(id), answer);
+  const Rules& rules = config.rules_at(follower.stage);
+  if (!config.takes_stale_answers(rules)) return;
+  const Offset hw = rules.truncate_before_hw ? 0 : answer.hw;
+  Broker& waiting = AddDelayedAnswer(Late::kDivergedAnswer, id, hw, steps);
+  waiting.late_last_epoch = MaybeEpoch::Of(answer.divergence.epoch);
+  waiting.late_end = answer.divergence.offset;
 }
 
 // One request and its answer. The leader learns what the follower holds only from the next request.
-void AddFetches(const Config& config, const State& state, const Scope& scope, BrokerId id,
-                KafkaSteps& steps) {
+void AddFetches(const Config& config, const State& state, BrokerId id, KafkaSteps& steps) {
   const Broker& follower = state.broker(id);
   const FetchRequest request = NextRequest(config, follower, id);
   State& served = steps.Add({.kind = Kind::kFetch,
@@ -124,8 +128,7 @@ void AddFetches(const Config& config, const State& state, const Scope& scope, Br
                              .other = follower.leader,
                              .outcome = Outcome::kAnswerLost});
   // A fetcher has one request to a broker at a time, so a new one ends the wait for an old answer.
-  const bool gives_up =
-      follower.late == Late::kFetchAnswer && follower.late_leader == follower.leader;
+  const bool gives_up = follower.awaits_answer() && follower.late_leader == follower.leader;
   if (gives_up) ClearLate(served.broker(id));
   FinishFlush(served.broker(id));
   served.broker(id).fetch_lacks_epoch = false;
@@ -134,11 +137,11 @@ void AddFetches(const Config& config, const State& state, const Scope& scope, Br
       !SameBytes(served.broker(follower.leader), state.broker(follower.leader));
 
   if (answer.outcome == Outcome::kDiverged) {
-    HandleDivergence(config, AddAnswered(steps, answer.outcome).broker(id), answer);
+    AddDivergedAnswers(config, follower, id, answer, steps);
   } else if (answer.outcome == Outcome::kOutOfRange) {
     HandleOutOfRange(config, AddAnswered(steps, answer.outcome), id);
   } else {
-    AddAnswersWithRecords(config, state, scope, request, answer.hw, steps);
+    AddAnswersWithRecords(config, state, request, answer.hw, steps);
     if (const Offset hw = std::min(answer.hw, request.offset); hw != follower.hw) {
       SetHw(AddAnswered(steps, Outcome::kPlain).broker(id), hw);
     } else {
@@ -158,6 +161,7 @@ void AddFetches(const Config& config, const State& state, const Scope& scope, Br
 void MakeFollower(const Config& config, State& state, BrokerId id, PartitionVersion version) {
   const Rules& rules = config.rules;
   Broker& broker = state.broker(id);
+  state.missing_requests.erase(id);
   const bool missed_epoch = version.epoch > Later(broker.epoch);
   if (rules.skip_same_leader && broker.follows() && broker.leader == version.leader &&
       !(rules.reconcile_missed_epoch && missed_epoch)) {
@@ -202,6 +206,19 @@ FetchRequest NextRequest(const Config& config, const Broker& follower, BrokerId 
   return request;
 }
 
+// processFetchRequest, for an answer with a diverging epoch. Before KAFKA-14704 the follower takes
+// the HW first, and cuts its log in a later step.
+void HandleDivergence(const Config& config, Broker& follower, const FetchAnswer& answer) {
+  const Offset cut = CutFor(config, follower, answer.divergence).offset;
+  if (config.rules_at(follower.stage).truncate_before_hw) {
+    TruncateTo(config, follower, cut);
+    return;
+  }
+  SetHw(follower, std::min(answer.hw, follower.log.leo()));
+  follower.role = Role::kDiverged;
+  follower.cut_at = cut;
+}
+
 void ApplyEpochAnswer(const Config& config, Broker& follower, std::optional<EpochEnd> answer) {
   const Cut cut = CutFor(config, follower, answer);
   TruncateTo(config, follower, cut.offset);
@@ -231,7 +248,7 @@ void AddFollowerSteps(const Config& config, const State& state, const Scope& sco
       FinishDivergence(config, steps.Add(truncate).broker(id));
     } else if (Serves(config, leader, broker.epoch) && !leader.unlisted.contains(id)) {
       if (SendsFetches(config, broker)) {
-        AddFetches(config, state, scope, id, steps);
+        AddFetches(config, state, id, steps);
       } else if (broker.role == Role::kTruncating) {
         AskWhereToCut(config, steps.Add(truncate).broker(id), leader);
       }

@@ -24,6 +24,7 @@ FetchRequest NextRequest(const Config& config, const Broker& follower, BrokerId 
 
 // The follower cuts its log, having heard where its last epoch ends or that this is undefined.
 void ApplyEpochAnswer(const Config& config, Broker& follower, std::optional<EpochEnd> answer);
+void HandleDivergence(const Config& config, Broker& follower, const FetchAnswer& answer);
 
 // Whether it asks the leader where to cut, again and again, and the answer changes nothing.
 bool TruncatesForEver(const Config& config, const State& state, BrokerId id);

@@ -6,6 +6,7 @@
 #include "model/kafka/protocol/fault_budget.h"
 #include "model/kafka/protocol/follower.h"
 #include "model/kafka/protocol/metadata.h"
+#include "model/kafka/protocol/views.h"
 
 namespace replicheck::kafka {
 namespace {
@@ -22,7 +23,7 @@ void AddShrink(const Config& config, const State& state, BrokerId id, BrokerSet 
                            .dropped = dropped});
   CountFaults(config, next, Fault::kIsolation, isolations);
   Broker& leader = next.broker(id);
-  if (config.fine_timing) next.timed_out = next.timed_out | dropped;
+  if (config.records_views()) leader.timed_out = leader.timed_out | dropped;
   const BrokerSet isr = leader.isr - dropped;
   if (!config.rules.async_isr) {
     WriteIsr(config, next, isr);
@@ -41,12 +42,14 @@ void AddShrinkRequest(const Config& config, const State& state, BrokerId id, Bro
   State& next = steps.Add({.kind = Kind::kShrinkIsr,
                            .broker = id,
                            .outcome = Outcome::kRequestDelayed,
-                           .dropped = dropped});
+                           .dropped = dropped,
+                           .costs_nothing = isolations == 0});
   CountFaults(config, next, Fault::kIsolation, isolations);
   next.requested_shrink = dropped;
-  next.timed_out = next.timed_out | dropped;
-  next.broker(id).proposal = Proposal::kSent;
-  next.broker(id).proposed_isr = state.broker(id).isr - dropped;
+  Broker& leader = next.broker(id);
+  if (config.records_views()) leader.timed_out = leader.timed_out | dropped;
+  leader.proposal = Proposal::kSent;
+  leader.proposed_isr = leader.isr - dropped;
 }
 
 // With fencing, a follower that is stuck in an earlier epoch gets free by reading the metadata.
@@ -105,15 +108,11 @@ void AddIsrAnswer(const Config& config, const State& state, BrokerId id, KafkaSt
   }
 }
 
-// isReplicaIsrEligible. A leader that has missed a fencing knows only the broker epoch from before.
+// isReplicaIsrEligible
 bool IsEligible(const Config& config, const State& state, const Broker& leader,
                 const FetchRequest& request) {
+  if (config.hesitation.stale_view) return MayTakeForEligible(config, state, leader, request);
   const Rules& rules = config.rules_at(leader.stage);
-  if (MayHaveMissedFencing(config, state, leader, request.follower)) {
-    const bool has_new_epoch = state.never_unfenced.contains(request.follower) &&
-                               !request.from_replaced_process && !request.without_epoch;
-    return !rules.isr_broker_epoch || !has_new_epoch;
-  }
   if (rules.isr_eligibility && !KnownAlive(state, leader, request.follower)) return false;
   return !rules.isr_broker_epoch || !request.from_replaced_process;
 }
@@ -128,6 +127,7 @@ void AdoptIsr(const Config& config, State& state, BrokerId id, BrokerSet isr, in
   leader.proposed_isr = {};
   // Under ZooKeeper no LeaderAndIsr request repeats the leader's own change.
   if (!config.kraft()) leader.unread_versions = age;
+  if (leader.unread_versions == 0) leader.view = {};
   TryToRaiseHw(config, state, id);
 }
 
@@ -139,9 +139,7 @@ void TryToExpandIsr(const Config& config, State& state, BrokerId id, const Fetch
   if (request.offset < leader.hw || config.hesitation.proposes_nobody) return;
   if (rules.expand_needs_epoch_start && request.offset < leader.epoch_start) return;
   if (!IsEligible(config, state, leader, request)) return;
-  // A leader that has read of a fencing proposes that broker only once it has read of its return.
-  if (!MayHaveMissedFencing(config, state, leader, request.follower))
-    state.unnoticed_returns.erase(request.follower);
+  NoteReturnIsRead(state, id, request);
 
   const BrokerSet isr = leader.isr | BrokerSet::Of(request.follower);
   const bool current = leader.isr_versions_behind == 0;

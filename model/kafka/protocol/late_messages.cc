@@ -5,6 +5,7 @@
 #include "model/kafka/protocol/follower.h"
 #include "model/kafka/protocol/leader.h"
 #include "model/kafka/protocol/replica.h"
+#include "model/kafka/protocol/views.h"
 
 namespace replicheck::kafka {
 namespace {
@@ -16,6 +17,7 @@ bool MayLeaveLateMessage(const Config& config, const State& state, const Broker&
 
 void LeaveFetch(const Config& config, Broker& follower, BrokerId id) {
   const FetchRequest request = NextRequest(config, follower, id);
+  ClearLate(follower);
   follower.late = request.without_epoch ? Late::kFetchWithoutEpoch : Late::kFetch;
   follower.late_leader = follower.leader;
   follower.late_offset = request.offset;
@@ -35,6 +37,15 @@ void LeaveEpochAnswer(const Config& config, Broker& follower, const Broker& lead
   }
 }
 
+// Replica.updateFetchStateOrThrow refuses a fetch from a replaced process, but only if the leader's
+// metadata shows the new process as unfenced.
+bool PassesAsPresent(const Config& config, const State& state, const Broker& leader,
+                     BrokerId sender) {
+  if (config.rules_at(leader.stage).check_epoch_while_fenced) return false;
+  if (config.hesitation.stale_view) return MayMissReturn(config, state, leader, sender);
+  return state.controller.fenced.contains(sender) && leader.unread_versions == 0;
+}
+
 // The leader handles the fetch as it would a fresh one. Nobody waits for the answer.
 void AddLateFetch(const Config& config, const State& state, const Scope& scope, BrokerId id,
                   KafkaSteps& steps) {
@@ -42,27 +53,9 @@ void AddLateFetch(const Config& config, const State& state, const Scope& scope, 
   const Broker& leader = state.broker(sender.late_leader);
   if (!Serves(config, leader, sender.late_epoch) || !scope.includes(leader)) return;
   if (leader.unlisted.contains(id)) return;
-  // Replica.updateFetchStateOrThrow refuses a fetch from a replaced process, but only if the
-  // leader's metadata shows the broker as unfenced.
-  const bool known_fenced = state.controller.fenced.contains(id) && leader.unread_versions == 0;
-  // The state keeps track only of the returns that the present leader has not read of.
-  const bool may_miss_return = config.fine_timing && (leader.epoch != state.controller.epoch ||
-                                                      state.controller.fenced.contains(id) ||
-                                                      state.unnoticed_returns.contains(id));
-  if (sender.late == Late::kOutdatedFetch &&
-      (!(known_fenced || may_miss_return) ||
-       config.rules_at(leader.stage).check_epoch_while_fenced))
-    return;
+  if (sender.late == Late::kOutdatedFetch && !PassesAsPresent(config, state, leader, id)) return;
   State& next = steps.Add({.kind = Kind::kLateFetch, .broker = id, .other = sender.late_leader});
-  // With fencing only a stop leaves any other late fetch, so a registered sender has restarted.
-  const bool after_stop = config.rules.fetch_fencing && sender.late != Late::kFetchOfEarlierRole;
-  const bool without_epoch = sender.late == Late::kFetchWithoutEpoch;
-  HandleFetch(config, next, sender.late_leader,
-              {.follower = id,
-               .offset = sender.late_offset,
-               .last_epoch = sender.late_last_epoch,
-               .from_replaced_process = after_stop && sender.registered() && !without_epoch,
-               .without_epoch = without_epoch});
+  HandleFetch(config, next, sender.late_leader, LateRequest(config, sender, id));
   ClearLate(next.broker(id));
 }
 
@@ -93,11 +86,22 @@ RecordId ReplacementRecord(const Config& config, const State& state, const Broke
 }
 
 // processFetchRequest, which takes any answer whose offset still fits.
-void AddLateRecords(const Config& config, const State& state, const Scope& scope, BrokerId id,
-                    KafkaSteps& steps) {
+void AddLateAnswer(const Config& config, const State& state, const Scope& scope, BrokerId id,
+                   KafkaSteps& steps) {
   const Broker& follower = state.broker(id);
   if (follower.role != Role::kFetching || follower.leader != follower.late_leader) return;
   if (follower.log.leo() != follower.late_offset || !scope.includes(follower)) return;
+  if (follower.late == Late::kDivergedAnswer) {
+    const Action arrival{.kind = Kind::kLateAnswer,
+                         .broker = id,
+                         .other = follower.leader,
+                         .outcome = Outcome::kDiverged};
+    Broker& updated = steps.Add(arrival).broker(id);
+    HandleDivergence(
+        config, updated,
+        {Outcome::kDiverged, follower.late_hw, {*follower.late_last_epoch, follower.late_end}});
+    return ClearLate(updated);
+  }
   const auto deliver = [&](RecordId record, Outcome outcome) {
     State& next = steps.Add({.kind = Kind::kLateAnswer,
                              .broker = id,
@@ -120,17 +124,42 @@ void AddLateRecords(const Config& config, const State& state, const Scope& scope
 void ClearLate(Broker& broker) {
   broker.late = Late::kNone;
   broker.late_leader = kNobody;
-  broker.late_offset = broker.late_hw = 0;
+  broker.late_offset = broker.late_hw = broker.late_end = 0;
   broker.late_epoch = kFirstEpoch;
   broker.late_last_epoch = {};
   broker.late_record = kNoRecord;
+}
+
+FetchRequest LateRequest(const Config& config, const Broker& sender, BrokerId id) {
+  // With fencing only a stop leaves any other late fetch, so a registered sender has restarted.
+  const bool after_stop = config.rules.fetch_fencing && sender.late != Late::kFetchOfEarlierRole;
+  const bool without_epoch = sender.late == Late::kFetchWithoutEpoch;
+  return {.follower = id,
+          .offset = sender.late_offset,
+          .last_epoch = sender.late_last_epoch,
+          .from_replaced_process = after_stop && sender.registered() && !without_epoch,
+          .without_epoch = without_epoch};
+}
+
+bool LeaveLastFetch(const Config& config, const State& before, BrokerId id, Broker& after) {
+  Broker sender = before.broker(id);
+  if (!SendsFetches(config, sender) || !MayLeaveLateMessage(config, before, sender)) return false;
+  LeaveFetch(config, sender, id);
+  ClearLate(after);
+  const bool outlives_role = after.running() && sender.late == Late::kFetch;
+  after.late = outlives_role ? Late::kFetchOfEarlierRole : sender.late;
+  after.late_leader = sender.late_leader;
+  after.late_offset = sender.late_offset;
+  after.late_epoch = sender.late_epoch;
+  after.late_last_epoch = sender.late_last_epoch;
+  return true;
 }
 
 void LeaveLateMessageOnStop(const Config& config, State& state, BrokerId id) {
   Broker& broker = state.broker(id);
   // A stop ends the answers on their way to this broker, the fetches sent to it, and its own fetch
   // answers. An answer about an epoch that it has already sent survives.
-  if (broker.late == Late::kEpochAnswer || broker.late == Late::kFetchAnswer) ClearLate(broker);
+  if (broker.late == Late::kEpochAnswer || broker.awaits_answer()) ClearLate(broker);
   if (broker.late == Late::kFetchOfEarlierRole) broker.late = Late::kFetch;
   for (const BrokerId other : config.brokers()) {
     Broker& peer = state.broker(other);
@@ -145,18 +174,12 @@ void LeaveLateMessageOnStop(const Config& config, State& state, BrokerId id) {
 
 void LeaveLateMessageOnNewRole(const Config& config, State& state, BrokerId id) {
   Broker& broker = state.broker(id);
-  if (broker.late == Late::kFetchAnswer &&
-      !config.takes_stale_answers(config.rules_at(broker.stage))) {
+  if (broker.awaits_answer() && !config.takes_stale_answers(config.rules_at(broker.stage))) {
     ClearLate(broker);
   }
   if (!MayLeaveLateMessage(config, state, broker)) return;
-  // With fencing the leader serves such a fetch only in the epoch in which it was sent, so it might
-  // as well have arrived before the change of role.
-  if (broker.role == Role::kFetching && (!config.rules.fetch_fencing || config.fine_timing)) {
-    LeaveFetch(config, broker, id);
-    if (config.rules.fetch_fencing && broker.late == Late::kFetch)
-      broker.late = Late::kFetchOfEarlierRole;
-  }
+  // With fencing only fine timing has such a fetch, as the leader serves it only in its own epoch.
+  if (broker.role == Role::kFetching && !config.rules.fetch_fencing) LeaveFetch(config, broker, id);
   if (broker.role == Role::kTruncating) {
     LeaveEpochAnswer(config, broker, state.broker(broker.leader));
   }
@@ -175,7 +198,8 @@ void AddLateMessageStep(const Config& config, const State& state, const Scope& s
     case Late::kEpochAnswer:
       return AddLateEpochAnswer(config, state, id, steps);
     case Late::kFetchAnswer:
-      return AddLateRecords(config, state, scope, id, steps);
+    case Late::kDivergedAnswer:
+      return AddLateAnswer(config, state, scope, id, steps);
   }
 }
 

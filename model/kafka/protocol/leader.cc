@@ -10,25 +10,40 @@
 namespace replicheck::kafka {
 namespace {
 
+// Below min ISR a leader refuses every write with acks=all before it looks at its HW.
+bool TakesAppends(const Config& config, const Broker& leader) {
+  return config.acks != Acks::kAll || !config.rules.min_isr ||
+         leader.isr.size() >= MinIsrOf(config, leader);
+}
+
 // updateFollowerFetchState
 void StorePosition(const Config& config, State& state, BrokerId id, const FetchRequest& request) {
-  const bool moved = state.broker(id).position(request.follower) != request.offset;
-  state.broker(id).set_position(request.follower, request.offset);
-  if (moved) state.timed_out.erase(request.follower);
+  Broker& leader = state.broker(id);
+  const bool moved = leader.position(request.follower) != request.offset;
+  leader.set_position(request.follower, request.offset);
+  if (moved) leader.timed_out.erase(request.follower);
   TryToExpandIsr(config, state, id, request);
-  if (moved || !config.fine_timing) TryToRaiseHw(config, state, id);
+  // Kafka looks at the HW only if the position has moved, and otherwise at the next append.
+  const bool looks_again = config.revision > 2 ? TakesAppends(config, leader) : !config.fine_timing;
+  if (moved || looks_again) TryToRaiseHw(config, state, id);
 }
 
 // The part of makeLeader for a new leader epoch.
-void StartEpoch(const Config& config, State& state, BrokerId id, Epoch epoch) {
+void StartEpoch(const Config& config, State& state, BrokerId id, const PartitionVersion& version) {
   Broker& broker = state.broker(id);
+  const Epoch epoch = version.epoch;
   if (!broker.leads()) {
     LeaveLateMessageOnNewRole(config, state, id);
     ForgetRole(broker, Role::kLeader);
-  } else if (epoch > Later(broker.epoch) && !config.keeps_old_positions()) {
+  } else if (epoch > Later(broker.epoch) && !KeepsOldPositions(config, state, id)) {
     broker.positions = {};
   }
-  state.timed_out = {};
+  state.missing_requests.erase(id);
+  // resetReplicaState. A replica outside the ISR counts as caught up only if it has the whole log.
+  broker.timed_out = config.records_views() ? config.brokers() - version.isr : BrokerSet{};
+  for (const BrokerId follower : broker.timed_out) {
+    if (broker.position(follower) == broker.log.leo()) broker.timed_out.erase(follower);
+  }
   broker.epoch = epoch;
   broker.epoch_start = broker.log.leo();
   if (config.rules.epoch_on_election) {
@@ -37,6 +52,10 @@ void StartEpoch(const Config& config, State& state, BrokerId id, Epoch epoch) {
 }
 
 }  // namespace
+
+bool KeepsOldPositions(const Config& config, const State& state, BrokerId id) {
+  return config.keeps_old_positions() || state.missing_requests.contains(id);
+}
 
 // checkCurrentLeaderEpoch
 bool Serves(const Config& config, const Broker& leader, Epoch follower_epoch) {
@@ -75,7 +94,7 @@ void MakeLeader(const Config& config, State& state, BrokerId id, int age) {
     if (age > broker.isr_versions_behind) return;
     if (age == broker.isr_versions_behind && !config.repeats_known_isr()) return;
   } else {
-    StartEpoch(config, state, id, version.epoch);
+    StartEpoch(config, state, id, version);
   }
   broker.unlisted = version.unlisted;
   for (const BrokerId removed : version.unlisted) broker.set_position(removed, -1);
@@ -85,25 +104,43 @@ void MakeLeader(const Config& config, State& state, BrokerId id, int age) {
 }
 
 // maybeIncrementLeaderHW
-void TryToRaiseHw(const Config& config, State& state, BrokerId id) {
-  Broker& leader = state.broker(id);
-  const Rules& rules = config.rules_at(leader.stage);
-  if (rules.strict_min_isr && leader.isr.size() < MinIsrOf(config, leader)) return;
+Offset HighestHw(const Config& config, const State& state, BrokerId id) {
+  const Broker& leader = state.broker(id);
+  if (config.rules_at(leader.stage).strict_min_isr && leader.isr.size() < MinIsrOf(config, leader))
+    return leader.hw;
   int hw = leader.log.leo();
   for (const BrokerId follower : leader.maximal_isr() - BrokerSet::Of(id)) {
     hw = std::min(hw, leader.position(follower));
   }
-  // shouldWaitForReplicaToJoinIsr
-  if (const BrokerId awaited = config.hesitation.awaited;
-      awaited != kNobody && awaited != id && !state.timed_out.contains(awaited)) {
-    if (!rules.fetch_broker_epoch || MayTakeForAlive(config, state, leader, awaited)) {
-      hw = std::min(hw, leader.position(awaited));
+  return std::max<int>(hw, leader.hw);
+}
+
+void RaiseHw(const Config& config, State& state, BrokerId id, Offset hw) {
+  Broker& leader = state.broker(id);
+  if (hw <= leader.hw) return;
+  FinishFlush(leader);
+  leader.hw = hw;
+  AnswerWaitingWrites(config, state, leader);
+}
+
+void TryToRaiseHw(const Config& config, State& state, BrokerId id) {
+  if (config.hesitation.holds_hw || config.loose_timing) return;
+  RaiseHw(config, state, id, HighestHw(config, state, id));
+}
+
+// appendRecordsToLeader, for a write that the model does not show: a retry, or another producer's.
+void AddHwRises(const Config& config, const State& state, const Scope& scope, KafkaSteps& steps) {
+  if (config.revision < 3 && !config.loose_timing) return;
+  for (const BrokerId id : config.brokers()) {
+    const Broker& leader = state.broker(id);
+    if (!leader.leads() || !scope.includes(leader)) continue;
+    if (!config.loose_timing && !TakesAppends(config, leader)) continue;
+    const Offset highest = HighestHw(config, state, id);
+    const int least = std::max<int>(leader.hw + 1, config.loose_timing ? 0 : highest);
+    for (Offset hw = least; hw <= highest; ++hw) {
+      const Action rise{.kind = Kind::kRaiseHw, .broker = id, .number = hw, .unfair = hw < highest};
+      RaiseHw(config, steps.Add(rise), id, hw);
     }
-  }
-  if (hw > leader.hw) {
-    FinishFlush(leader);
-    leader.hw = hw;
-    AnswerWaitingWrites(config, state, leader);
   }
 }
 

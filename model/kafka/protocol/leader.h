@@ -27,6 +27,9 @@ inline int MinIsrOf(const Config& config, const Broker& leader) {
   return config.rules_at(leader.stage).cap_min_isr ? std::min(setting, listed) : setting;
 }
 
+// Whether a leader that skips an epoch takes its followers' old positions along. That is race A.
+bool KeepsOldPositions(const Config& config, const State& state, BrokerId id);
+
 // Whether this broker answers a follower that is in that epoch.
 bool Serves(const Config& config, const Broker& leader, Epoch follower_epoch);
 FetchAnswer HandleFetch(const Config& config, State& state, BrokerId id,
@@ -34,7 +37,12 @@ FetchAnswer HandleFetch(const Config& config, State& state, BrokerId id,
 
 // The broker takes up the version of this age, which names it as the leader.
 void MakeLeader(const Config& config, State& state, BrokerId id, int age);
+// The offset up to which the leader's ISR lets its HW rise.
+Offset HighestHw(const Config& config, const State& state, BrokerId id);
+void RaiseHw(const Config& config, State& state, BrokerId id, Offset hw);
 void TryToRaiseHw(const Config& config, State& state, BrokerId id);
 void AnswerWaitingWrites(const Config& config, State& state, Broker& leader);
+
+void AddHwRises(const Config& config, const State& state, const Scope& scope, KafkaSteps& steps);
 
 }  // namespace replicheck::kafka

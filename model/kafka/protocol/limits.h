@@ -17,11 +17,12 @@ struct Limits {
   int old_versions = 0;
   int epochs_ago = 0;  // Of an old version.
   int milestones = 0;
+  bool views = false;  // Whether a state has the fields of Config::records_views.
 };
 
 // How many more versions a fault can bring: the assignment of its new disk, and a refusal.
 inline int VersionsOfRules(const Config& config) {
-  return (config.ever(&Rules::assignment_empties_elr) ? 1 : 0) +
+  return (config.ever(&Rules::assignment_empties_elr) || config.has_new_disks() ? 1 : 0) +
          (config.rules.bump_epoch_on_refusal ? 1 : 0);
 }
 
@@ -47,6 +48,17 @@ inline bool EpochsMayNeverEnd(const Rules& rules) {
 inline constexpr int kMostEndlessEpochs = 14;
 inline constexpr int kMostEpochs = 254;
 
+// Whether the state has no room for the versions, epochs or records that a step may add.
+inline bool IsFull(const Config& config, const State& state) {
+  for (const BrokerId id : config.brokers()) {
+    if (state.broker(id).unread_versions > kMaxBacklog) return true;
+  }
+  if (EpochsMayNeverEnd(config.rules) && state.controller.epoch > kMostEndlessEpochs) return true;
+  if (state.controller.epoch >= kMostEpochs) return true;
+  const bool may_need_more = config.clients.application || config.allows(Fault::kLogHole);
+  return may_need_more && state.records == kMaxRecords;
+}
+
 // For runs with up to `faults` faults. A limit that is too low cannot make a verdict wrong: the
 // search then ends with an internal error.
 inline Limits LimitsWithin(const Config& config, int faults) {
@@ -56,7 +68,7 @@ inline Limits LimitsWithin(const Config& config, int faults) {
   // make that six versions. Each follower that exits over the fault adds an epoch and two versions.
   const int halts = config.rules.halt_on_truncation ? config.broker_count() : 0;
   const int endless = EpochsMayNeverEnd(config.rules) ? kMostEndlessEpochs + 1 : 0;
-  const int per_fault = 6 + 2 * halts + VersionsOfRules(config) + (config.fine_timing ? 1 : 0);
+  const int per_fault = 6 + 2 * halts + VersionsOfRules(config);
   const int upsets = UpsetsWithin(config, faults);
   const int old_versions = std::min(per_fault * upsets + 2 * endless, kMaxBacklog);
   const int records = config.base() + config.writes + (resends ? config.retries : 0) +
@@ -67,7 +79,8 @@ inline Limits LimitsWithin(const Config& config, int faults) {
           .record_offset = kNowhere,
           .epoch = std::min((4 + halts) * upsets + endless, kMostEpochs) + 1,
           .old_versions = old_versions,
-          .epochs_ago = old_versions + 1};
+          .epochs_ago = old_versions + 1,
+          .views = config.records_views()};
 }
 
 }  // namespace replicheck::kafka

@@ -1,6 +1,7 @@
 #include "model/kafka/protocol/live_changes.h"
 
 #include "model/kafka/protocol/partition_change.h"
+#include "model/kafka/protocol/views.h"
 
 namespace replicheck::kafka {
 namespace {
@@ -16,10 +17,8 @@ void AddMinIsrChange(const Config& config, const State& state, KafkaSteps& steps
   }
   State& next = steps.Add({.kind = Kind::kChangeMinIsr, .number = value});
   next.controller.new_min_isr = true;
-  // Without an ELR nothing depends on the controller's value, so a leader that lags behind a higher
-  // one does only what it could have done before the change.
-  const bool heard_at_once =
-      value > config.min_isr && !config.ever(&Rules::leader_lags_min_isr) && !config.fine_timing;
+  next.controller.view.new_min_isr = config.records_views();
+  const bool heard_at_once = value > config.min_isr && !config.ever(&Rules::leader_lags_min_isr);
   for (const BrokerId id : config.brokers()) {
     next.broker(id).new_min_isr = heard_at_once || !state.broker(id).running();
   }
@@ -29,25 +28,29 @@ void AddMinIsrChange(const Config& config, const State& state, KafkaSteps& steps
   PublishIfChanged(config, next, old);
 }
 
-// DynamicConfigPublisher. A broker with unread versions hears it along with the newest of them.
-// The HW moves only at the leader's next attempt.
+// DynamicConfigPublisher. A broker with unread versions hears it along with the newest of them, or
+// with fine timing after any that it follows. The HW moves only at the leader's next attempt.
 void AddHearing(const Config& config, const State& state, KafkaSteps& steps) {
   for (const BrokerId id : config.brokers()) {
     const Broker& broker = state.broker(id);
-    if (broker.new_min_isr || (broker.unread_versions > 0 && !config.fine_timing)) continue;
-    steps.Add({.kind = Kind::kHearMinIsr, .broker = id}).broker(id).new_min_isr = true;
+    const bool is_next = broker.unread_versions == 0;
+    if (broker.new_min_isr) continue;
+    if (!is_next && !(config.fine_timing && MayHaveReadMinIsr(config, state, broker))) continue;
+    const Action hearing{.kind = Kind::kHearMinIsr, .broker = id, .unfair = !is_next};
+    steps.Add(hearing).broker(id).new_min_isr = true;
   }
 }
 
 // FeatureControlManager.updateFeatures, which writes no record for the partition.
 void AddElrChange(const Config& config, const State& state, KafkaSteps& steps) {
   const Controller& controller = state.controller;
-  const Stage from = config.operations.upgrade_to ? Stage::kNewMetadataVersion : Stage::kFirst;
+  const UpgradeStage from =
+      config.operations.upgrade_to ? UpgradeStage::kNewMetadataVersion : UpgradeStage::kFirst;
   const Rules& rules = config.rules_at(from);
   if (controller.stage != from || rules.elr == config.last_rules().elr) return;
   const bool in_use = !controller.elr.empty() || controller.isr.empty();
   if (rules.elr && in_use && !rules.elr_off_at_any_time) return;
-  steps.Add({.kind = Kind::kChangeElr}).controller.stage = Stage::kNewFeatures;
+  steps.Add({.kind = Kind::kChangeElr}).controller.stage = UpgradeStage::kNewFeatures;
 }
 
 // electLeader with the type UNCLEAN, which ignores the topic's setting.

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "model/kafka/protocol/fault_budget.h"
 #include "model/kafka/protocol/follower.h"
 #include "model/kafka/protocol/leader.h"
 #include "model/kafka/protocol/replica.h"
+#include "model/kafka/protocol/views.h"
 
 namespace replicheck::kafka {
 namespace {
@@ -14,23 +16,17 @@ namespace {
 void AddLeadWithoutListeners(const Config& config, BrokerId id, std::uint8_t age,
                              KafkaSteps& steps) {
   State& next = steps.Add({.kind = Kind::kMetadata, .broker = id, .number = age, .unfair = true});
+  FinishFlush(next.broker(id));
   MakeLeader(config, next, id, age);
+  RaiseHw(config, next, id, HighestHw(config, next, id));
   ForgetRole(next.broker(id), Role::kNone);
   next.broker(id).unread_versions = age + 1;
 }
 
-// Whether a broker that does not lead can tell this version from the one after it.
-bool DiffersFromNext(const State& state, const Scope& scope, BrokerId id, int age) {
-  const PartitionVersion version = VersionAt(state, age);
-  const PartitionVersion next = VersionAt(state, age - 1);
-  return next.epoch != version.epoch ||
-         (scope.undone_removals && (version.unlisted - next.unlisted).contains(id));
-}
-
 // ReplicaManager.applyDelta, or becomeLeaderOrFollower under ZooKeeper. The broker skips all
 // versions that are older than the one of this age.
-void AddTakeUp(const Config& config, const State& state, const Scope& scope, BrokerId id,
-               std::uint8_t age, KafkaSteps& steps) {
+void AddTakeUp(const Config& config, const State& state, BrokerId id, std::uint8_t age,
+               KafkaSteps& steps) {
   const Broker& broker = state.broker(id);
   const PartitionVersion version = VersionAt(state, age);
   const bool new_epoch = broker.role == Role::kNone || version.epoch > broker.epoch;
@@ -41,9 +37,6 @@ void AddTakeUp(const Config& config, const State& state, const Scope& scope, Bro
     if (config.fine_timing) AddLeadWithoutListeners(config, id, age, steps);
     return;
   }
-  if (version.leader != id && !scope.every_version) {
-    if (!new_epoch || (age > 0 && !DiffersFromNext(state, scope, id, age))) return;
-  }
   State& next = steps.Add({.kind = Kind::kMetadata,
                            .broker = id,
                            .number = age,
@@ -52,19 +45,26 @@ void AddTakeUp(const Config& config, const State& state, const Scope& scope, Bro
   next.broker(id).unread_versions = age;
   FinishFlush(next.broker(id));
   if (version.leader == id) {
-    next.never_unfenced = next.never_unfenced & next.controller.fenced;
-    if (age == 0 && config.fine_timing) {
-      next.unnoticed_fencings = next.fenced_since;
-      next.unnoticed_returns = next.controller.unfenced_since;
-    }
     MakeLeader(config, next, id, age);
+    next.broker(id).view = age == 0 ? View{} : state.backlog[age - 1].view;
   } else if (version.unlisted.contains(id)) {
     DeleteReplica(config, next, id);
   } else if (new_epoch) {
     MakeFollower(config, next, id, version);
   }
   // BrokerMetadataPublisher applies the settings of a batch only after its partitions.
-  if (age == 0 && !config.fine_timing) next.broker(id).new_min_isr = state.controller.new_min_isr;
+  if (age == 0) next.broker(id).new_min_isr = state.controller.new_min_isr;
+}
+
+// ZooKeeper's controller queues its requests for each broker, and a failover loses those queues.
+// The new controller sends only the latest state, so a leader whose queue was stuck skips an epoch.
+void AddLossOfRequests(const Config& config, const State& state, KafkaSteps& steps) {
+  const BrokerId id = state.acting_leader();
+  if (id == kNobody || !FaultAllowedNow(config, state, Fault::kControllerFailover)) return;
+  State& next =
+      steps.Add({.kind = Kind::kFailover, .broker = id, .outcome = Outcome::kRequestLost});
+  CountFaults(config, next, Fault::kControllerFailover);
+  next.missing_requests.insert(id);
 }
 
 }  // namespace
@@ -84,6 +84,7 @@ void Publish(const Config& config, State& state, const Controller& old) {
   for (const BrokerId id : config.brokers()) {
     Broker& broker = state.broker(id);
     if (!broker.running()) continue;
+    if (broker.leads() && broker.unread_versions == 0) broker.view = old.view;
     // A follower has no use for a new ISR within one epoch. It counts such a version only if it
     // has older ones unread, whose ages must stay right.
     const bool listed = !now.unlisted.contains(id);
@@ -100,11 +101,13 @@ void Publish(const Config& config, State& state, const Controller& old) {
   // Every version that somebody may still read gets one older.
   for (int index = most_unread - 2; index >= 0; --index) {
     OldVersion& version = state.backlog[index];
-    version = index > 0 ? state.backlog[index - 1]
-                        : OldVersion{0, kNobody, old.isr, now.unfenced_since, old.unlisted};
+    version = index > 0
+                  ? state.backlog[index - 1]
+                  : OldVersion{0, kNobody, old.isr, now.unfenced_since, old.unlisted, old.view};
     if (new_epoch && version.epochs_ago++ == 0) version.leader = old.leader;
   }
-  now.unfenced_since = state.fenced_since = {};
+  now.unfenced_since = {};
+  now.view = FirstView(config, now);
   if (new_epoch && now.leader != kNobody) state.overlooked = {};
   VoidIsrRequests(state);
 }
@@ -120,31 +123,15 @@ void VoidIsrRequests(State& state) {
   state.stray_requests = state.strays_without_epoch = {};
 }
 
-// A leader knows of every fencing at once, but of an unfencing only once it has read all versions
-// that were made before it.
-bool KnownAlive(const State& state, const Broker& leader, BrokerId broker) {
-  BrokerSet unknown = state.controller.fenced;
-  if (leader.unread_versions > 0) unknown = unknown | state.controller.unfenced_since;
-  for (int age = 1; age < leader.unread_versions; ++age) {
-    unknown = unknown | state.backlog[age - 1].unfenced_since;
-  }
-  return !unknown.contains(broker);
-}
-
-bool MayHaveMissedFencing(const Config& config, const State& state, const Broker& leader,
-                          BrokerId broker) {
-  return config.fine_timing &&
-         (leader.isr_versions_behind > 0 || state.unnoticed_fencings.contains(broker));
-}
-
 void AddMetadataSteps(const Config& config, const State& state, const Scope& scope,
                       KafkaSteps& steps) {
+  if (config.rules.keep_positions_over_failover) AddLossOfRequests(config, state, steps);
   for (const BrokerId id : config.brokers()) {
     // ZooKeeper's controller sends nothing to a broker that it takes for dead.
     if (!config.kraft() && state.controller.fenced.contains(id)) continue;
     for (std::uint8_t age = 0; age < state.broker(id).unread_versions; ++age) {
       if (VersionAt(state, age).epoch < scope.first_epoch) break;
-      AddTakeUp(config, state, scope, id, age, steps);
+      AddTakeUp(config, state, id, age, steps);
     }
   }
 }

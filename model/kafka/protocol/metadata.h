@@ -27,17 +27,6 @@ inline bool HasIsrRequest(const State& state) {
 void ForgetIsrRequest(State& state);
 void VoidIsrRequests(State& state);
 
-// Whether the leader's metadata shows this broker's current process as unfenced.
-bool KnownAlive(const State& state, const Broker& leader, BrokerId broker);
-
-// Whether the leader may have missed that this broker was fenced. Only with fine timing.
-bool MayHaveMissedFencing(const Config& config, const State& state, const Broker& leader,
-                          BrokerId broker);
-inline bool MayTakeForAlive(const Config& config, const State& state, const Broker& leader,
-                            BrokerId broker) {
-  return KnownAlive(state, leader, broker) || MayHaveMissedFencing(config, state, leader, broker);
-}
-
 void AddMetadataSteps(const Config& config, const State& state, const Scope& scope,
                       KafkaSteps& steps);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/kafka/protocol/fault_budget.h"
 #include "model/kafka/protocol/metadata.h"
 
 namespace replicheck::kafka {
@@ -108,14 +109,20 @@ BrokerSet LastInList(const Config& config, const Controller& controller) {
   return may_be_named ? BrokerSet{} : controller.removing;
 }
 
-// LeaderAcceptor. Without fine timing a new disk may win, and has then kept its directory's id.
+// LeaderAcceptor
 BrokerSet ElectableAmong(const Config& config, const State& state, BrokerSet brokers) {
   const Controller& controller = state.controller;
   BrokerSet electable = brokers - controller.fenced - controller.unlisted - controller.offline;
-  for (const BrokerId id : config.fine_timing ? electable : BrokerSet{}) {
-    if (state.broker(id).new_directory) electable.erase(id);
+  for (const BrokerId id : config.has_new_disks() ? electable : BrokerSet{}) {
+    if (state.broker(id).directory == Directory::kNew) electable.erase(id);
   }
   return electable;
+}
+
+bool CanElect(const Config& config, const State& state) {
+  const Controller& controller = state.controller;
+  return controller.leader == kNobody &&
+         !CandidatesIn(config, state, config.elects_uncleanly(controller.stage)).brokers.empty();
 }
 
 // build
@@ -124,8 +131,9 @@ void PublishIfChanged(const Config& config, State& state, const Controller& old)
   if (!now.ChangedSince(old)) return;
   // A replica on a disk that it has not reported wins no election, so this one kept its directory
   // id.
-  if (now.leader != old.leader && now.leader != kNobody && !config.fine_timing) {
-    state.broker(now.leader).new_directory = false;
+  if (now.leader != old.leader && now.leader != kNobody &&
+      state.broker(now.leader).directory == Directory::kMaybeNew) {
+    state.broker(now.leader).directory = Directory::kKnown;
   }
   const bool shrank = !now.isr.includes(old.isr);
   const bool lost_replica = !old.unlisted.includes(now.unlisted);
@@ -149,16 +157,19 @@ void HoldElection(const Config& config, const Controller& old, KafkaSteps& steps
   Candidates candidates = now.leader == kNobody && reconsidered
                               ? CandidatesIn(config, steps.last().state, unclean_too)
                               : Candidates{};
+  const bool may_wait =
+      config.elections_may_wait && DiskMayHaveBeenWiped(config, steps.last().state);
   if (const BrokerSet preferred = candidates.brokers - LastInList(config, now);
-      !preferred.empty()) {
+      !preferred.empty() && !may_wait) {
     candidates.brokers = preferred;
   }
   if (reconsidered && !rules.elr) now.elr = {};
-  if (candidates.brokers.empty()) {
-    if (rules.last_known_leader && now.leader == kNobody && old.leader != kNobody) {
-      now.last_known_leader = old.leader;
+  if (candidates.brokers.empty() || may_wait) {
+    State& next = (candidates.brokers.empty() ? steps.last() : steps.InsertBeforeLast()).state;
+    if (rules.last_known_leader && next.controller.leader == kNobody && old.leader != kNobody) {
+      next.controller.last_known_leader = old.leader;
     }
-    PublishIfChanged(config, steps.last().state, old);
+    PublishIfChanged(config, next, old);
   }
   for (const BrokerId winner : candidates.brokers) {
     candidates.brokers.erase(winner);

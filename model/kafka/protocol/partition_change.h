@@ -19,6 +19,8 @@ void RemoveFromIsr(const Config& config, Controller& controller, BrokerId id);
 BrokerSet LastInList(const Config& config, const Controller& controller);
 // Of these brokers, those that may be made the leader.
 BrokerSet ElectableAmong(const Config& config, const State& state, BrokerSet brokers);
+// Whether the partition has no leader, and an election would give it one.
+bool CanElect(const Config& config, const State& state);
 
 // When the controller looks for a leader, and whether outside the ISR and the ELR.
 enum class Search : std::uint8_t { kIfChanged, kAsConfigured, kCleanOnly, kUncleanToo };

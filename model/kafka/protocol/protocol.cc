@@ -39,8 +39,8 @@ void AddSteps(const Config& config, const State& state, const Scope& scope, Kafk
   AddControllerSteps(config, state, steps);
   AddConsumerSteps(config, state, scope, steps);
   if (config.has_zones_or_operations()) AddZoneAndOperatorSteps(config, state, steps);
-  if (config.fine_timing) AddHesitantSteps(config, state, scope, steps);
-  if (config.expansions_may_fail) AddFailedExpansions(config, state, scope, steps);
+  AddFineTimingSteps(config, state, scope, steps);
+  AddHwRises(config, state, scope, steps);
   if (config.at_once >= config.broker_count()) return;
   steps.DropIf([&](const auto& step) {
     return IsFault(step.action) && Unhealthy(config, step.state).size() > config.at_once;

@@ -10,7 +10,8 @@
 //   partition_change      PartitionChangeBuilder: the ISR, the ELR and elections
 //   stops, zones          kills, power losses, wipes, shutdowns and restarts; those of whole zones
 //   reassignment, live_changes, upgrade    the operator
-//   fine_timing           orders of events that a check has only if it asks
+//   views                 what a leader may have read about the other brokers
+//   fine_timing           the rarer orders of events, as variants of the other steps
 //
 // A function named Add… offers steps. It says who acts and when, then calls `steps.Add`, which
 // returns a copy of the state, and applies the effect to that copy.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/kafka/protocol/partition_change.h"
+#include "model/kafka/protocol/replica.h"
 
 namespace replicheck::kafka {
 namespace {
@@ -44,9 +45,7 @@ void AddRequest(const Config& config, const State& asking, BrokerSet target, Kaf
     next.controller = requested;
     next.controller.partition = partition;
     // A broker with several directories reports which one has the new replica.
-    for (const BrokerId id : config.fine_timing ? BrokerSet{} : target& old.unlisted) {
-      next.broker(id).new_directory = config.ever(&Rules::assignment_empties_elr);
-    }
+    for (const BrokerId id : target& old.unlisted) NoteDirectoryMayBeNew(config, next.broker(id));
     SetIsr(config, next.controller, old.isr, MinIsrOf(config, old));
     HoldElection(config, old, steps, Search::kCleanOnly);
     // LeaderAcceptor throws for a broker that was no replica before, and the request then fails.

@@ -17,6 +17,10 @@ void AppendRecord(const Config& config, const State& state, Broker& broker, Reco
   if (config.rules.epoch_truncation) {
     broker.cache.Assign(state.epoch_of(record), broker.log.leo(), config.rules.epoch_on_election);
   }
+  if (config.flush_lags() && config.allows(Fault::kLogHole) && !broker.flushing &&
+      broker.flushed < broker.log.leo()) {
+    broker.left_unflushed = broker.log.leo();
+  }
   broker.log.Append(record);
   broker.flushing = config.flush_every_write;
   if (!config.flush_lags()) FinishFlush(broker);
@@ -25,6 +29,7 @@ void AppendRecord(const Config& config, const State& state, Broker& broker, Reco
 void FinishFlush(Broker& broker) {
   if (!broker.flushing) return;
   broker.flushing = false;
+  broker.left_unflushed = 0;
   broker.flushed = broker.log.leo();
 }
 
@@ -51,6 +56,11 @@ std::optional<EpochEnd> EndOfEpoch(const Config& config, const Broker& broker, E
   return broker.cache.EndOf(epoch, broker.log.leo(), config.rules.epoch_on_election);
 }
 
+void NoteDirectoryMayBeNew(const Config& config, Broker& broker) {
+  if (config.ever(&Rules::assignment_empties_elr) && broker.directory == Directory::kKnown)
+    broker.directory = Directory::kMaybeNew;
+}
+
 void ForgetRole(Broker& broker, Role role) {
   broker.role = role;
   broker.epoch = kFirstEpoch;
@@ -61,6 +71,8 @@ void ForgetRole(Broker& broker, Role role) {
   broker.waiting = {};
   broker.fetch_lacks_epoch = false;
   broker.positions = {};
+  broker.view = {};
+  broker.timed_out = {};
 }
 
 }  // namespace replicheck::kafka

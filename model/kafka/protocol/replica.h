@@ -15,6 +15,7 @@ void FinishFlush(Broker& broker);
 void TruncateTo(const Config& config, Broker& broker, Offset offset);
 void SetHw(Broker& broker, Offset hw);
 std::optional<EpochEnd> EndOfEpoch(const Config& config, const Broker& broker, Epoch epoch);
+void NoteDirectoryMayBeNew(const Config& config, Broker& broker);
 
 // Gives the broker a new role, and clears all that it knew in the old one. What is on disk, its HW
 // and any late message stay.

@@ -61,7 +61,10 @@ struct Rules {
   bool late_fetch_after_shutdown = false;
   bool answer_read_when_sent = false;
   bool reject_future_batches = false;
+  bool hw_waits_for_caught_up = false;
+  bool periodic_election = false;
   bool keep_positions_on_skipped_epoch = false;
+  bool keep_positions_over_failover = false;
   bool metadata_clears_pending_isr = false;
   bool late_fetch_while_fenced = false;
   bool unregistered_fetch = false;

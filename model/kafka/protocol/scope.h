@@ -11,12 +11,10 @@ struct Scope {
 
   // Leaves out what leaders and followers do in earlier epochs, and taking up those epochs.
   Epoch first_epoch = kFirstEpoch;
-  // Fetches whose answer is held up on its way.
-  bool delayed_answers = true;
-  // If false, a follower takes up only the newest version of an epoch that is new to it.
-  bool every_version = true;
-  // Without `every_version`: whether a broker can take up its removal after it was added again.
-  bool undone_removals = true;
+  // The steps in which a fetch outlives its follower's role.
+  bool fetches_of_earlier_roles = true;
+  // The steps in which a leader acts on a stale view of another broker.
+  bool stale_views = true;
   // The steps in which a broker turns out never to return.
   bool staying_down = true;
 };

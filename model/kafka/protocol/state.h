@@ -39,6 +39,26 @@ enum class Late : std::uint8_t {
   kFetchAnswer,
   kFetchWithoutEpoch,   // A fetch that was sent before its process had registered.
   kFetchOfEarlierRole,  // A fetch whose process still runs, in a later epoch.
+  kDivergedAnswer,      // A fetch's answer that says where the logs part.
+};
+
+// Whether a replica's log directory has another id than the controller knows.
+enum class Directory : std::uint8_t {
+  kKnown,
+  kMaybeNew,  // The run decides: the broker reports it, or else wins an election with it.
+  kNew,       // The broker wins no election until it has reported it.
+};
+
+// What a broker's metadata may say about the other brokers, from one version of the partition until
+// the next. The broker may have read any part of what the controller wrote in that time.
+struct View {
+  bool operator==(const View&) const = default;
+
+  BrokerSet fenced;        // All that time.
+  BrokerSet not_back;      // Their present process was never unfenced in that time.
+  BrokerSet returning;     // Their present process was not yet unfenced at its start.
+  BrokerSet fenced_again;  // Their present process was unfenced and then fenced.
+  bool new_min_isr = false;
 };
 
 struct Broker {
@@ -50,6 +70,7 @@ struct Broker {
     return late == Late::kFetch || late == Late::kOutdatedFetch ||
            late == Late::kFetchWithoutEpoch || late == Late::kFetchOfEarlierRole;
   }
+  bool awaits_answer() const { return late == Late::kFetchAnswer || late == Late::kDivergedAnswer; }
   BrokerSet maximal_isr() const { return isr | proposed_isr; }
   // The last fetch offset of a follower, or -1 if there has been none.
   int position(BrokerId follower) const { return positions[follower] - 1; }
@@ -91,16 +112,22 @@ struct Broker {
   bool unregistered = false;
   bool fetch_lacks_epoch = false;  // It has just registered, and its fetch was sent before that.
   bool flushing = false;           // The flush that follows its last append has not yet ended.
-  bool new_directory = false;      // It has a new disk, and has not yet told the controller.
+  Directory directory = Directory::kKnown;
 
   BrokerSet zone;      // The brokers in its zone, itself included.
   BrokerSet unlisted;  // Those that a leader takes for no replicas.
-  Stage stage = Stage::kFirst;
+  UpgradeStage stage = UpgradeStage::kFirst;
   bool new_min_isr = false;  // It has read that min ISR was changed.
   // Its process goes on sending heartbeats. For this partition it counts as stopped.
   bool directory_failed = false;
   bool stays_down = false;
   bool cut_off = false;  // From the controller, by a zone cut. Giving up on it costs no fault.
+
+  View view;            // Of a leader with unread versions. Any other has the controller's.
+  BrokerSet timed_out;  // The followers whose lag time has run out at this leader.
+  Offset late_end = 0;  // Where a late answer says that `late_last_epoch` ends.
+  // While it is flushing: the end of the records that an earlier process left unflushed, or 0.
+  Offset left_unflushed = 0;
 };
 
 // A version of the partition's metadata that has been replaced.
@@ -112,6 +139,7 @@ struct OldVersion {
   BrokerSet isr;
   BrokerSet unfenced_since;  // Until the next version was made.
   BrokerSet unlisted;
+  View view;
 };
 
 // The controller caps min ISR at the replicas of the topic's first partition. A run settles which
@@ -120,7 +148,7 @@ enum class Partition : std::uint8_t { kEither, kFirst, kOther };
 
 struct Controller {
   bool reassigning() const { return !(adding | removing).empty(); }
-  // Whether going from that to this makes a new version of the partition.
+  // True if the partition differs from `old`, so that brokers get new metadata.
   bool ChangedSince(const Controller& old) const {
     return leader != old.leader || isr != old.isr || elr != old.elr || unlisted != old.unlisted ||
            adding != old.adding || removing != old.removing;
@@ -142,10 +170,11 @@ struct Controller {
   BrokerSet adding;
   BrokerSet removing;
   BrokerSet offline;  // Those that have reported the replica's directory as failed.
-  Stage stage = Stage::kFirst;
+  UpgradeStage stage = UpgradeStage::kFirst;
   bool new_min_isr = false;
   Partition partition = Partition::kEither;
   std::uint8_t forced_elections = 0;
+  View view;  // Since the newest version was made.
 };
 
 struct Consumer {
@@ -184,6 +213,10 @@ struct State {
   Controller controller;
   std::array<OldVersion, kMaxBacklog> backlog{};  // The newest first.
 
+  BrokerSet requested_shrink;  // The followers that a request on its way would drop from the ISR.
+  BrokerSet planned;           // The replicas of --reassign, until the operator asks for them.
+  std::uint8_t reassignments = 0;
+
   std::array<Epoch, kMaxRecords + 1> record_epochs{};
   Nibbles record_messages;
   Nibbles record_offsets;
@@ -217,19 +250,21 @@ struct State {
   std::uint8_t sequence_start = 0;
   // Those whose restart ZooKeeper's controller has missed, so that it owes them no metadata.
   BrokerSet overlooked;
-  // These six are only for fine timing.
-  BrokerSet requested_shrink;  // Those that a request on its way would drop from the ISR.
-  BrokerSet fenced_since;      // Since the newest version was made.
-  // Those fenced, and those unfenced, since the last version that the leader has read was made.
-  BrokerSet unnoticed_fencings;
-  BrokerSet unnoticed_returns;
-  BrokerSet never_unfenced;  // Those whose present registration no leader has seen unfenced.
-  BrokerSet timed_out;       // Those whose lag time has run out, and who have not moved on since.
-  BrokerSet planned;         // The replicas of --reassign, until the operator asks for them.
-  std::uint8_t reassignments = 0;
-  std::array<std::uint8_t, 1> padding{};
+  // The leaders whose next requests from ZooKeeper's controller will be lost in a failover.
+  BrokerSet missing_requests;
   // These stand for the offsets that a log skips. They are copied like records, and never read.
   RecordSet holes;
+  // The fenced brokers that no leader with the newest ISR can take for eligible: their fencing made
+  // a version, or their process has never been unfenced.
+  BrokerSet known_fenced;
+  // The senders of outdated fetches that have not been fenced again, and those among them whose
+  // return their leader has surely read. They are kept only where race C makes them matter.
+  BrokerSet back_once;
+  BrokerSet known_back;
+  // The stopped brokers whose fencing made a version. A leader with the newest ISR can take one
+  // for alive only by reading of its return.
+  BrokerSet fenced_senders;
+  std::array<std::uint8_t, 4> padding{};
 };
 
 static_assert(std::has_unique_object_representations_v<State>,

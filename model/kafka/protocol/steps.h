@@ -62,6 +62,8 @@ enum class Kind : std::uint8_t {
   kUpgradeBroker,  // other: the winner of the election, if there is one
   kUpgradeController,
   kRaiseMetadataVersion,
+  kRaiseHw,           // number: the new HW
+  kPeriodicElection,  // other: the winner
 };
 
 enum class Outcome : std::uint8_t {
@@ -100,7 +102,14 @@ struct Action {
   BrokerSet dropped;
   // Fairness does not cover this step, though it covers its kind. No trace shows this.
   bool unfair = false;
+  bool costs_nothing = false;  // A shrink on its way drops only followers that cost no fault.
+
+  // These say how a step of fine timing differs from the usual one.
   Hesitation hesitation;
+  BrokerId awaited = kNobody;  // The HW waits for this replica, though it is outside the ISR.
+  bool leaves_fetch = false;   // The broker's last fetch is still on its way.
+  bool misses_min_isr = false;
+
   PerBroker<Offset> kept;  // The LEOs that survive a zone's outage.
 };
 
@@ -146,7 +155,7 @@ inline constexpr std::array kSteps = std::to_array<StepInfo>({
     {Kind::kSeek, "seek", Fairness::kWeak},
     {Kind::kRegister, "register", Fairness::kWeak},
     {Kind::kLateIsrRequest, "late-isr-request", Fairness::kNone},
-    {Kind::kAssignDirectory, "assign-directory", Fairness::kNone},
+    {Kind::kAssignDirectory, "assign-directory", Fairness::kWeak},
     {Kind::kNewSequence, "new-sequence", Fairness::kStrong},
     {Kind::kFailover, "failover", Fairness::kNone, Fault::kControllerFailover},
     {Kind::kLogHole, "log-hole", Fairness::kNone, Fault::kLogHole},
@@ -166,6 +175,8 @@ inline constexpr std::array kSteps = std::to_array<StepInfo>({
     {Kind::kUpgradeBroker, "upgrade-broker", Fairness::kNone},
     {Kind::kUpgradeController, "upgrade-controller", Fairness::kNone},
     {Kind::kRaiseMetadataVersion, "raise-metadata-version", Fairness::kNone},
+    {Kind::kRaiseHw, "raise-hw", Fairness::kStrong},
+    {Kind::kPeriodicElection, "periodic-election", Fairness::kWeak},
 });
 
 constexpr const StepInfo& InfoOf(Kind kind) { return kSteps.at(static_cast<int>(kind)); }
@@ -182,7 +193,30 @@ inline bool CompletesReassignment(const State& before, const Action& action, con
 
 constexpr bool IsFault(const Action& action) {
   return InfoOf(action.kind).fault && action.outcome != Outcome::kNeeded &&
-         action.outcome != Outcome::kCutOff;
+         action.outcome != Outcome::kCutOff && !action.costs_nothing;
+}
+
+// Each fair kind of step is fair for each broker by itself.
+inline Fairness FairnessOf(const Action& action) {
+  static constexpr auto kFirstGroups = [] {
+    std::array<int, kSteps.size() + 1> first{};
+    for (std::size_t i = 0; i < kSteps.size(); ++i) {
+      first[i + 1] = first[i] + (kSteps[i].fairness == Fairness::kNone ? 0 : kMaxBrokers);
+    }
+    return first;
+  }();
+  static_assert(kFirstGroups.back() <= Fairness::kMaxGroups);
+  const StepInfo& info = InfoOf(action.kind);
+  const bool answer_arrives =
+      action.outcome != Outcome::kAnswerLost && action.outcome != Outcome::kAnswerDelayed;
+  if (info.fairness == Fairness::kNone || action.unfair ||
+      (info.fair_if == FairIf::kAnswerArrives && !answer_arrives) ||
+      (info.fair_if == FairIf::kNeeded && action.outcome != Outcome::kNeeded)) {
+    return {};
+  }
+  const int broker = action.broker == kNobody ? 0 : action.broker - 1;
+  return {info.fairness,
+          static_cast<std::uint8_t>(kFirstGroups[static_cast<int>(action.kind)] + broker)};
 }
 
 static_assert(

@@ -1,9 +1,12 @@
 #include "model/kafka/protocol/stops.h"
 
+#include <algorithm>
+
 #include "model/kafka/protocol/controller.h"
 #include "model/kafka/protocol/fault_budget.h"
 #include "model/kafka/protocol/late_messages.h"
 #include "model/kafka/protocol/replica.h"
+#include "model/kafka/protocol/views.h"
 
 namespace replicheck::kafka {
 namespace {
@@ -50,9 +53,9 @@ void AddDirectoryFailures(const Config& config, const State& state, BrokerId id,
 void AddLogHoles(const Config& config, const State& state, BrokerId id, KafkaSteps& steps) {
   if (!FaultAllowedNow(config, state, Fault::kLogHole) || state.records == kMaxRecords) return;
   // One append goes into one file, so a hole takes two appends with no flush between them.
-  if (config.flush_every_write) return;
   const Log& log = state.broker(id).log;
-  for (Offset offset = state.broker(id).flushed; offset + 1 < log.leo(); ++offset) {
+  const int left = config.flush_every_write ? state.broker(id).left_unflushed : log.leo();
+  for (Offset offset = state.broker(id).flushed; offset < std::min(left, log.leo() - 1); ++offset) {
     if (state.holes.contains(log[offset])) continue;
     State& next = steps.Add({.kind = Kind::kLogHole, .broker = id, .number = offset});
     CountFaults(config, next, Fault::kLogHole);
@@ -71,13 +74,14 @@ void AddDiskWipe(const Config& config, const State& state, BrokerId id, KafkaSte
   FinishFlush(next.broker(id));
   StopProcess(config, next, id);
   TruncateTo(config, next.broker(id), 0);
-  if (!config.fine_timing) {
-    next.broker(id).new_directory = config.ever(&Rules::assignment_empties_elr);
-  } else if (config.kraft() && !next.broker(id).new_directory) {
-    auto& [with_new_id, action] = steps.InsertBeforeLast();
-    with_new_id.broker(id).new_directory = true;
-    action.outcome = Outcome::kNewDirectory;
-  }
+  NoteDirectoryMayBeNew(config, next.broker(id));
+  // Directories have ids from KIP-858 on. Revision 2 gave them one in every KRaft release.
+  const bool has_ids =
+      config.revision > 2 ? config.ever(&Rules::report_failed_directory) : config.kraft();
+  if (!config.has_new_disks() || !has_ids || next.broker(id).directory == Directory::kNew) return;
+  steps.InsertBeforeLast();
+  steps.last().state.broker(id).directory = Directory::kNew;
+  steps.last().action.outcome = Outcome::kNewDirectory;
 }
 
 void AddCrashes(const Config& config, const State& state, BrokerId id, KafkaSteps& steps) {
@@ -111,7 +115,7 @@ void AddEmptyRestart(const Config& config, const State& state, BrokerId id, Kafk
   TruncateTo(config, broker, 0);
   broker.stopped_cleanly &= config.ever(&Rules::clean_start_without_data);
   broker.directory_failed = false;
-  if (!config.fine_timing) broker.new_directory = config.ever(&Rules::assignment_empties_elr);
+  NoteDirectoryMayBeNew(config, broker);
   Fence(config, id, steps);
 }
 
@@ -166,8 +170,11 @@ void StopProcess(const Config& config, State& state, BrokerId id) {
   ForgetRole(broker, Role::kStopped);
   broker.unread_versions = 0;
   state.overlooked.erase(id);
+  state.missing_requests.erase(id);
+  NoteStop(config, state, id);
   // LogLoader does not flush what it recovers, so a flush that is cut short is never made up for.
   broker.flushing = broker.unregistered = broker.stopped_cleanly = broker.cut_off = false;
+  broker.left_unflushed = 0;
   broker.new_min_isr = state.controller.new_min_isr;
   // Loading the log will drop an epoch that has no records.
   broker.cache.DropFrom(broker.log.leo());
@@ -186,11 +193,8 @@ void StopCleanly(const Config& config, State& state, BrokerId id) {
   Broker& broker = state.broker(id);
   // The marker of a clean stop holds the broker epoch, and counts only if that is a real one.
   const bool marks = !broker.unregistered;
-  // A fetch that is served after the shutdown, but in its own epoch, might as well have come
-  // before.
-  if (!config.fine_timing && !config.rules.late_fetch_after_shutdown) {
-    ForgetRole(broker, Role::kNone);
-  }
+  // Otherwise only fine timing has a fetch that outlives the shutdown.
+  if (!config.rules.late_fetch_after_shutdown) ForgetRole(broker, Role::kNone);
   StopProcess(config, state, id);
   broker.flushed = broker.log.leo();
   broker.saved_hw = broker.hw;

@@ -12,20 +12,20 @@ void AddBrokerUpgrades(const Config& config, const State& state, KafkaSteps& ste
   const BrokerSet unhealthy = Unhealthy(config, state);
   for (const BrokerId id : config.brokers()) {
     const Broker& broker = state.broker(id);
-    if (broker.stage != Stage::kFirst || !broker.running()) continue;
+    if (broker.stage != UpgradeStage::kFirst || !broker.running()) continue;
     if (!BrokerSet::Of(id).includes(unhealthy)) continue;
     State& next = steps.Add({.kind = Kind::kUpgradeBroker, .broker = id});
     StopCleanly(config, next, id);
-    next.broker(id).stage = Stage::kInstalled;
+    next.broker(id).stage = UpgradeStage::kInstalled;
     Fence(config, id, steps);
   }
 }
 
 // The quorum has several nodes, so each failover can bring the new binary or take it away.
 void AddControllerUpgrade(const State& state, KafkaSteps& steps) {
-  const bool is_new = state.controller.stage == Stage::kNewBinary;
+  const bool is_new = state.controller.stage == UpgradeStage::kNewBinary;
   steps.Add({.kind = Kind::kUpgradeController}).controller.stage =
-      is_new ? Stage::kFirst : Stage::kNewBinary;
+      is_new ? UpgradeStage::kFirst : UpgradeStage::kNewBinary;
 }
 
 // The fetches that are on their way, and the requests that came of such, stay unchecked.
@@ -40,13 +40,14 @@ void KeepWithoutBrokerEpochs(const Config& config, State& state) {
 
 // FeatureControlManager.updateMetadataVersion, which asks every broker's registration.
 void AddMetadataVersionRaise(const Config& config, const State& state, KafkaSteps& steps) {
-  if (state.controller.stage != Stage::kNewBinary) return;
+  if (state.controller.stage != UpgradeStage::kNewBinary) return;
   for (const BrokerId id : config.brokers()) {
-    if (state.broker(id).stage != Stage::kNewBinary) return;
+    if (state.broker(id).stage != UpgradeStage::kNewBinary) return;
   }
   State& next = steps.Add({.kind = Kind::kRaiseMetadataVersion});
-  next.controller.stage = Stage::kNewMetadataVersion;
-  for (const BrokerId id : config.brokers()) next.broker(id).stage = Stage::kNewMetadataVersion;
+  next.controller.stage = UpgradeStage::kNewMetadataVersion;
+  for (const BrokerId id : config.brokers())
+    next.broker(id).stage = UpgradeStage::kNewMetadataVersion;
   if (!config.rules.isr_broker_epoch && config.last_rules().isr_broker_epoch) {
     KeepWithoutBrokerEpochs(config, next);
   }
@@ -55,7 +56,7 @@ void AddMetadataVersionRaise(const Config& config, const State& state, KafkaStep
 }  // namespace
 
 void AddUpgradeSteps(const Config& config, const State& state, KafkaSteps& steps) {
-  if (state.controller.stage >= Stage::kNewMetadataVersion) return;
+  if (state.controller.stage >= UpgradeStage::kNewMetadataVersion) return;
   AddBrokerUpgrades(config, state, steps);
   AddControllerUpgrade(state, steps);
   AddMetadataVersionRaise(config, state, steps);

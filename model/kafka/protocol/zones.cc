@@ -37,6 +37,11 @@ void AddOutages(const Config& config, const State& state, BrokerSet zone, KafkaS
     }
     State& next = steps.Add(outage);
     CountFaults(config, next, Fault::kZoneOutage);
+    // No fetch is left on its way to a broker that stops too, whichever of the two comes first
+    // here.
+    for (const BrokerId id : outage.dropped) {
+      if (outage.dropped.contains(state.broker(id).leader)) next.broker(id).leader = kNobody;
+    }
     for (const BrokerId id : outage.dropped) LosePower(config, next, id, outage.kept[id]);
     for (const BrokerId id : zone) next.broker(id).directory_failed = false;
   } while (KeepLess(state, outage));

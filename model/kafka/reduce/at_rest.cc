@@ -1,5 +1,7 @@
 #include "model/kafka/reduce/at_rest.h"
 
+#include "model/kafka/protocol/metadata.h"
+
 namespace replicheck::kafka {
 
 bool IsAtRest(const Config& config, const State& state) {
@@ -10,11 +12,10 @@ bool IsAtRest(const Config& config, const State& state) {
     const bool up_to_date =
         broker.unread_versions == 0 && (is_spare || broker.epoch == controller.epoch);
     const bool awaits = broker.late != Late::kNone || broker.proposal != Proposal::kNone ||
-                        broker.fetch_lacks_epoch || broker.new_directory;
+                        broker.fetch_lacks_epoch || broker.directory != Directory::kKnown;
     if (!broker.registered() || !up_to_date || awaits) return false;
   }
-  return controller.fenced.empty() && controller.requested == kNobody &&
-         state.stray_requests.empty();
+  return controller.fenced.empty() && !HasIsrRequest(state) && state.stray_requests.empty();
 }
 
 }  // namespace replicheck::kafka

@@ -15,9 +15,15 @@ void ZeroUnless(bool live, Field& field) {
   field = static_cast<Field>(field * (live ? 1 : 0));
 }
 
-// A position matters only if it can raise the HW, or shows that the follower has caught up.
+// With fine timing, any position can hold back the HW, and a fetch that moves it resets a timer.
+bool ReadsEveryPosition(const Config& config) {
+  return !GUARD(!config.fine_timing || config.loose_timing);
+}
+
+// Otherwise a position matters only if it can raise the HW, or shows that the follower has caught
+// up.
 void ClearDeadPositions(const Config& config, Broker& leader) {
-  const int least_useful = leader.hw == leader.log.leo() ? leader.hw : leader.hw + 1;
+  const int least_useful = GUARD(leader.hw < leader.log.leo()) ? leader.hw + 1 : leader.hw;
   for (int i = 0; i < config.broker_count(); ++i) {
     std::uint8_t& position_plus_one = leader.positions.values[i];
     ZeroUnless(position_plus_one > least_useful, position_plus_one);
@@ -27,16 +33,17 @@ void ClearDeadPositions(const Config& config, Broker& leader) {
 // Only a power loss reads `flushed`, and only a restart after a crash reads `saved_hw`. Each rule
 // that reads `epoch_start` also compares with the HW, which does not fall while the broker leads.
 void ClearDeadBookkeeping(const Config& config, State& state) {
-  const bool power_may_fail = PowerMayStillFail(config, state);
-  const bool may_crash = power_may_fail || FaultStillPossible(config, state, Fault::kKill) ||
-                         config.rules.halt_on_truncation;
+  const bool power_stays = GUARD(!PowerMayStillFail(config, state));
+  const bool never_crashes = power_stays &&
+                             GUARD(!FaultStillPossible(config, state, Fault::kKill)) &&
+                             GUARD(!config.rules.halt_on_truncation);
   for (int i = 0; i < config.broker_count(); ++i) {
     Broker& broker = state.brokers.values[i];
-    if (!power_may_fail) broker.flushed = 0;
-    if (!may_crash) ZeroUnless(!broker.running(), broker.saved_hw);
+    if (power_stays) broker.flushed = broker.left_unflushed = 0;
+    if (never_crashes) ZeroUnless(!GUARD(broker.running()), broker.saved_hw);
     if (!broker.leads()) continue;
-    ZeroUnless(broker.epoch_start > broker.hw, broker.epoch_start);
-    ClearDeadPositions(config, broker);
+    ZeroUnless(!GUARD(broker.epoch_start <= broker.hw), broker.epoch_start);
+    if (!ReadsEveryPosition(config)) ClearDeadPositions(config, broker);
   }
 }
 
@@ -45,17 +52,18 @@ void ClearDeadBookkeeping(const Config& config, State& state) {
 bool IsLateMessageDead(const Config& config, bool epoch_order, const State& state,
                        const Broker& broker) {
   if (broker.has_late_fetch()) {
-    return config.rules.fetch_fencing && state.broker(broker.late_leader).epoch > broker.late_epoch;
+    return GUARD(config.rules.fetch_fencing) &&
+           GUARD(state.broker(broker.late_leader).epoch > broker.late_epoch);
   }
-  return broker.late == Late::kFetchAnswer && epoch_order && LeaderStays(config, state) &&
-         broker.late_leader != state.controller.leader;
+  return broker.awaits_answer() && epoch_order && GUARD(LeaderStays(config, state)) &&
+         GUARD(broker.late_leader != state.controller.leader);
 }
 
 // A record's epoch is read only when the record is copied from a log or a message.
 void ClearDeadRecordEpochs(const Config& config, const Observed& observed, State& state) {
   RecordSet in_use;
-  if (config.rules.epoch_truncation || config.ever(&Rules::reject_future_batches) ||
-      observed.record_epochs) {
+  if (!(GUARD(!config.rules.epoch_truncation) &&
+        GUARD(!config.ever(&Rules::reject_future_batches)) && GUARD(!observed.record_epochs))) {
     for (int i = 0; i < config.broker_count(); ++i) {
       const Broker& broker = state.brokers.values[i];
       in_use = in_use | broker.log.records(state.records);
@@ -70,7 +78,7 @@ void ClearDeadRecordEpochs(const Config& config, const Observed& observed, State
 // The brokers that the leader cannot propose for the ISR before it reads another version: those
 // that are in its ISR and will stay there, or all if it has not yet taken up the epoch.
 BrokerSet NeverProposedBeforeNextVersion(const State& state, BrokerId id) {
-  if (id != state.acting_leader()) return {0xFF};
+  if (GUARD(id != state.acting_leader())) return {0xFF};
   const Broker& leader = state.broker(id);
   const bool may_shrink =
       leader.isr_versions_behind == (leader.proposal == Proposal::kAccepted ? 1 : 0);
@@ -84,6 +92,9 @@ void ClearDeadUnfencings(State& state) {
   Controller& controller = state.controller;
   const BrokerId id = controller.leader;
   const int unread = id == kNobody ? 0 : state.broker(id).unread_versions;
+  for (int age = std::max(unread, 1); age <= kMaxBacklog; ++age) {
+    state.backlog[age - 1].unfenced_since = {};
+  }
   if (unread == 0) {
     controller.unfenced_since = {};
     return;
@@ -113,8 +124,10 @@ void LevelFollowerHws(const Config& config, State& state) {
   bool all_match = true;
   for (int i = 0; i < config.broker_count(); ++i) {
     const Broker& broker = state.brokers.values[i];
-    all_match &= leader.log.Below(broker.log.leo()) == broker.log;
-    all_match &= broker.late != Late::kFetchAnswer;
+    all_match &= GUARD(leader.log.Below(broker.log.leo()) == broker.log);
+    const bool copies_leader =
+        broker.late == Late::kFetchAnswer && leader.log[broker.late_offset] == broker.late_record;
+    all_match &= copies_leader || GUARD(!broker.awaits_answer());
   }
   if (!all_match) return;
   for (int i = 0; i < config.broker_count(); ++i) {
@@ -130,36 +143,30 @@ ReductionInfo DeadFieldsInfo() {
   return {.name = "dead-fields",
           .field = &Reductions::dead_fields,
           .switched_by = ReductionInfo::Switch::kReductionOption,
-          .sound_with = UsualFeatures() | Features{"saved start", "assumptions"}};
+          .owes = Owes::kMatchingSteps};
 }
 
 void ClearDeadFields(const Config& config, const Observed& observed, bool epoch_order,
                      State& state) {
   const Rules& rules = config.rules;
-  if (!observed.broker_views) ClearDeadBookkeeping(config, state);
-  if (!observed.record_offsets) state.record_offsets = {};
-  const bool reads_clean_stops = config.ever(&Rules::unclean_restart_detection);
+  if (GUARD(!observed.broker_views)) ClearDeadBookkeeping(config, state);
+  if (GUARD(!observed.record_offsets)) state.record_offsets = {};
+  const bool reads_clean_stops = !GUARD(!config.ever(&Rules::unclean_restart_detection));
   for (int i = 0; i < config.broker_count(); ++i) {
     Broker& broker = state.brokers.values[i];
     if (!reads_clean_stops) broker.stopped_cleanly = false;
+    if (!observed.fair_loops) broker.stays_down = false;
     if (broker.late != Late::kNone && IsLateMessageDead(config, epoch_order, state, broker)) {
       ClearLate(broker);
     }
   }
   if (!observed.epoch_numbers) ClearDeadRecordEpochs(config, observed, state);
   // Each of these is read by one rule alone.
-  if (!config.ever(&Rules::isr_broker_epoch)) state.requested_restarted = false;
-  if (!rules.isr_eligibility) {
+  if (GUARD(!config.ever(&Rules::isr_broker_epoch))) state.requested_restarted = false;
+  if (GUARD(!rules.isr_eligibility)) {
     state.controller.unfenced_since = {};
     for (OldVersion& version : state.backlog) version.unfenced_since = {};
   }
-}
-
-// Once no power loss is left, all that a pending flush does is to keep a follower that is killed
-// from leaving a late fetch. That allows fewer runs, so the flush may as well end at once.
-void FinishDeadFlushes(const Config& config, const Observed& observed, State& state) {
-  if (observed.broker_views || PowerMayStillFail(config, state)) return;
-  for (const BrokerId id : config.brokers()) FinishFlush(state.broker(id));
 }
 
 void NarrowToLiveFields(const Observed& observed, Limits& most) {
@@ -171,8 +178,8 @@ void NarrowToLiveFields(const Observed& observed, Limits& most) {
 // comes back with its old positions.
 void ClearPositionsOutsideIsr(const Config& config, State& state) {
   const BrokerId id = state.acting_leader();
-  if (id == kNobody) return;
-  if (LeadershipMayReturn(config, state) && config.keeps_old_positions()) return;
+  if (id == kNobody || ReadsEveryPosition(config)) return;
+  if (!GUARD(!LeadershipMayReturn(config, state) || !config.may_keep_old_positions())) return;
   const Controller& controller = state.controller;
   Broker& leader = state.broker(id);
   BrokerSet may_count = leader.maximal_isr() | controller.isr |
@@ -183,11 +190,15 @@ void ClearPositionsOutsideIsr(const Config& config, State& state) {
   for (const BrokerId follower : config.brokers() - may_count) leader.set_position(follower, -1);
 }
 
+bool FollowerHwsAreRead(const Config& config, const Observed& observed) {
+  return observed.fair_loops || !GUARD(!observed.follower_hws) ||
+         !GUARD(!(config.clients.reader && config.read_from_followers));
+}
+
 void ClearDeadFieldsOfEpoch(const Config& config, const Observed& observed, State& state) {
   if (config.rules.isr_eligibility) ClearDeadUnfencings(state);
-  const bool hws_are_read = observed.follower_hws || observed.fair_loops ||
-                            (config.clients.reader && config.read_from_followers);
-  if (!hws_are_read && config.rules.truncate_in_fetch && LeaderStays(config, state)) {
+  if (!FollowerHwsAreRead(config, observed) && GUARD(config.rules.truncate_in_fetch) &&
+      state.controller.leader != kNobody && GUARD(LeaderStays(config, state))) {
     LevelFollowerHws(config, state);
   }
 }

@@ -18,12 +18,12 @@ ReductionInfo DeadFieldsInfo();
 
 void ClearDeadFields(const Config& config, const Observed& observed, bool epoch_order,
                      State& state);
-void FinishDeadFlushes(const Config& config, const Observed& observed, State& state);
 // That a broker stays down only takes steps away, which matters to liveness alone.
 inline void NarrowToReturningBrokers(const Observed& observed, Scope& scope) {
   scope.staying_down = observed.fair_loops;
 }
 void NarrowToLiveFields(const Observed& observed, Limits& most);
+bool FollowerHwsAreRead(const Config& config, const Observed& observed);
 
 // These two clear what is dead only together with `epoch-order`. The second expects that
 // ForgetEarlierEpochs has run.

@@ -24,7 +24,7 @@ Limits EndlessLimits(const Config& config, const Reductions& reductions) {
   most.faults = 0;
   const bool lags = NeedsLagBound(config, reductions);
   most.old_versions =
-      lags ? config.metadata_lag
+      lags ? std::min(config.metadata_lag, kMaxBacklog)
            : std::min(2 * config.broker_count() + 2 + config.operations.requests(), kMaxBacklog);
   most.epochs_ago = reductions.epoch_order ? 0 : most.old_versions + 1;
   // Each record has an epoch, and each broker may end its cache with one that has no records. Out

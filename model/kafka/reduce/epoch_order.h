@@ -15,15 +15,15 @@
 // caught up. The controller then fences that follower instead, at the same cost in faults.
 //
 // The operator's requests and changes are steps of the controller too. A broker takes its binary
-// and its min ISR along in steps of its own, and one that deletes its replica can do so while its
-// removal is the newest version.
+// and its min ISR along in steps of its own. Without fine timing it cannot put off a new min ISR
+// that comes with the newest version, so such a check has no `epoch-order`.
 //
 // Liveness asks how a run ends. In KRaft a fair run has a last epoch, which every running broker
 // takes up, so all its steps in earlier epochs come before that ending and can be sorted.
 //
 // Before Kafka 2.7 the argument fails: a fetch expands the ISR at once unless its leader has been
-// deposed, so it cannot move ahead of the election. It also fails for a rewritten answer, which
-// carries a record from a later epoch into an earlier one.
+// deposed, so it cannot move ahead of the election, except with `loose-timing`. It also fails for a
+// rewritten answer, which carries a record from a later epoch into an earlier one.
 
 #pragma once
 

@@ -52,10 +52,10 @@ EpochBits EpochsToKeep(const Config& config, State& state, EpochBits all) {
   for (int i = 0; i < config.broker_count(); ++i) {
     const Broker& broker = state.brokers.values[i];
     // Some rules ask whether a broker has missed the epoch after its own.
-    if (broker.role > Role::kNone) kept |= EpochBits{2} << broker.epoch & all;
+    if (!GUARD(broker.role <= Role::kNone)) kept |= EpochBits{2} << broker.epoch & all;
     // An unread version gives its epoch by counting back from the newest, so no gap may close
     // there.
-    if (broker.unread_versions > 1) {
+    if (!GUARD(broker.unread_versions <= 1)) {
       kept |= all & ~(all >> (state.backlog[broker.unread_versions - 2].epochs_ago + 1));
     }
   }
@@ -71,12 +71,13 @@ bool EpochsFitAWord(const Config& config) {
 }  // namespace
 
 ReductionInfo EpochRanksInfo() {
-  return {
-      .name = "epoch-ranks",
-      .field = &Reductions::epoch_ranks,
-      .switched_by = ReductionInfo::Switch::kReductionOption,
-      .sound_with = (UsualFeatures() | FocusFeatures()) - Features{"epoch numbers"},
-      .needs = [](const Config& config) { return config.unlimited() || EpochsFitAWord(config); }};
+  return {.name = "epoch-ranks",
+          .field = &Reductions::epoch_ranks,
+          .switched_by = ReductionInfo::Switch::kReductionOption,
+          .owes = Owes::kSameSteps,
+          .needs = [](const Config& config, const Observed& observed) {
+            return GUARD(!observed.epoch_numbers) && (config.unlimited() || EpochsFitAWord(config));
+          }};
 }
 
 void RenumberEpochs(const Config& config, State& state) {

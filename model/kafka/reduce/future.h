@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/kafka/protocol/fault_budget.h"
+#include "model/kafka/reduce/guard.h"
 
 namespace replicheck::kafka {
 
@@ -14,40 +15,34 @@ inline bool FaultStillPossible(const Config& config, const State& state, Fault f
 
 inline bool PowerMayStillFail(const Config& config, const State& state) {
   if (!AnyFaultAllowedNow(config, state)) return false;
-  return FaultStillPossible(config, state, Fault::kPowerLoss) ||
-         FaultStillPossible(config, state, Fault::kLogHole) ||
-         FaultStillPossible(config, state, Fault::kZoneOutage) ||
-         FaultStillPossible(config, state, Fault::kDirectoryFailure);
-}
-
-inline bool MayStillBeIsolated(const Config& config, const State& state, BrokerId id) {
-  return FaultStillPossible(config, state, Fault::kIsolation) ||
-         FaultStillPossible(config, state, Fault::kZoneCut) || state.broker(id).cut_off;
+  return !(GUARD(!FaultStillPossible(config, state, Fault::kPowerLoss)) &&
+           GUARD(!FaultStillPossible(config, state, Fault::kLogHole)) &&
+           GUARD(!FaultStillPossible(config, state, Fault::kZoneOutage)) &&
+           GUARD(!FaultStillPossible(config, state, Fault::kDirectoryFailure)));
 }
 
 // Whether the broker, if it leads, can lose that place at no cost in faults.
 inline bool MayBeUnseatedForFree(const Config& config, const State& state, BrokerId id) {
   const Broker& broker = state.broker(id);
-  return broker.cut_off || state.controller.removing.contains(id) ||
-         (!state.planned.empty() && !state.planned.contains(id)) ||
-         state.reassignments < config.operations.reassignments ||
-         (config.operations.upgrade_to && broker.stage == Stage::kFirst);
+  return !(GUARD(!broker.cut_off) && GUARD(!state.controller.removing.contains(id)) &&
+           GUARD(state.planned.empty() || state.planned.contains(id)) &&
+           GUARD(state.reassignments == config.operations.reassignments) &&
+           GUARD(!config.operations.upgrade_to || broker.stage != UpgradeStage::kFirst));
 }
 
 // Whether the controller's leader will lead for the rest of the run. This assumes that only a
-// fault, the operator, or exiting over a truncation can unseat a leader that runs and is
-// registered.
+// fault or the operator can unseat a leader that runs and is registered. A follower that exits over
+// a truncation can start an epoch too, but `epoch-order` is off with that rule.
 inline bool LeaderStays(const Config& config, const State& state) {
   const BrokerId leader = state.controller.leader;
-  return !AnyFaultAllowedNow(config, state) && leader != kNobody &&
-         state.broker(leader).registered() && !config.rules.halt_on_truncation &&
-         !MayBeUnseatedForFree(config, state, leader);
+  return GUARD(!AnyFaultAllowedNow(config, state)) && leader != kNobody &&
+         GUARD(state.broker(leader).registered()) && !MayBeUnseatedForFree(config, state, leader);
 }
 
 // Whether leadership can still go away from a broker and come back. That takes two faults of single
 // brokers.
 inline bool LeadershipMayReturn(const Config& config, const State& state) {
-  if (state.faults + 2 <= config.max_faults) return true;
+  if (!GUARD(state.faults + 2 > config.max_faults)) return true;
   if (!config.has_zones_or_operations() || LeaderStays(config, state)) return false;
   for (const BrokerId id : config.brokers()) {
     if (MayBeUnseatedForFree(config, state, id)) return true;

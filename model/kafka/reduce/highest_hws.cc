@@ -8,7 +8,7 @@ bool FollowersNeedNoHw(const Config& config) {
   // A bounded check can fall back on the search for traces when a log loses its epochs.
   const bool keeps_epochs = rules.trim_empty_epoch && !config.takes_stale_answers();
   if (config.unlimited() && !keeps_epochs) return false;
-  return rules.epoch_on_election && rules.expand_needs_epoch_start && !rules.cut_to_current_hw;
+  return GUARD(rules.epoch_on_election) && GUARD(rules.expand_needs_epoch_start);
 }
 
 }  // namespace
@@ -17,16 +17,19 @@ ReductionInfo HighestHwsInfo() {
   return {.name = "highest-hws",
           .field = &Reductions::highest_hws,
           .switched_by = ReductionInfo::Switch::kReductionOption,
-          .sound_with = LossFeatures(),
-          .needs = FollowersNeedNoHw,
+          .owes = Owes::kMatchingSteps,
+          .needs =
+              [](const Config& config, const Observed& observed) {
+                return GUARD(AsksOnlyAboutLosses(config, observed)) && FollowersNeedNoHw(config);
+              },
           .only_for_proofs = true,
-          .builds_on = &Reductions::epoch_order};
+          .builds_on = {&Reductions::epoch_order}};
 }
 
 void RaiseHws(const Config& config, State& state) {
   for (int i = 0; i < config.broker_count(); ++i) {
     Broker& broker = state.brokers.values[i];
-    if (broker.waiting.empty()) {
+    if (GUARD(broker.waiting.empty())) {
       while (state.committed.contains(broker.log[broker.hw])) ++broker.hw;
     }
     broker.saved_hw = broker.running() ? 0 : broker.hw;

@@ -6,18 +6,21 @@ ReductionInfo IdlePositionsInfo() {
   return {.name = "idle-positions",
           .field = &Reductions::idle_positions,
           .switched_by = ReductionInfo::Switch::kReductionOption,
-          .sound_with = LossFeatures(),
+          .owes = Owes::kMatchingSteps,
+          .needs = AsksOnlyAboutLosses,
           .only_for_proofs = true,
-          .builds_on = &Reductions::epoch_order};
+          .builds_on = {&Reductions::epoch_order, &Reductions::loose_timing}};
+}
+
+void LetLeadersDropAnyFollower(Config& config) {
+  config.SwitchOff(&Rules::keep_caught_up_follower);
 }
 
 void ForgetIdlePositions(const Config& config, State& state) {
   for (const BrokerId id : config.brokers()) {
     Broker& leader = state.broker(id);
-    if (leader.leads() && leader.hw == leader.log.leo()) {
-      for (const BrokerId follower : config.brokers()) {
-        if (leader.position(follower) <= leader.hw) leader.set_position(follower, -1);
-      }
+    for (const BrokerId follower : leader.leads() ? config.brokers() : BrokerSet{}) {
+      if (GUARD(leader.position(follower) <= leader.hw)) leader.set_position(follower, -1);
     }
   }
 }

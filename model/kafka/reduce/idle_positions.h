@@ -1,8 +1,8 @@
-// `idle-positions` forgets a follower's position if the leader's whole log is committed.
+// `idle-positions` forgets a follower's position unless it is above the leader's HW.
 //
 // Such a position will never raise the HW. It only keeps the leader from dropping a follower that
-// has caught up, so forgetting it adds runs and takes none away. It adds little: the controller can
-// give up on that follower at the same cost.
+// has caught up, so this lets a leader drop any follower. That adds runs and takes none away. It
+// adds little: the controller can give up on that follower at the same cost.
 
 #pragma once
 
@@ -13,6 +13,7 @@ namespace replicheck::kafka {
 
 ReductionInfo IdlePositionsInfo();
 
+void LetLeadersDropAnyFollower(Config& config);
 void ForgetIdlePositions(const Config& config, State& state);
 
 }  // namespace replicheck::kafka

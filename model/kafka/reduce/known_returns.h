@@ -1,9 +1,8 @@
-// `known-returns` lets a leader know at once that a broker is unfenced, and lets it fail to propose
-// any follower.
+// `known-returns` lets a leader know at once that a broker is unfenced.
 //
-// All that a leader does with that knowledge is to propose the broker when it fetches. Now it may
-// or may not, so every run is still there. A version whose ISR the leader has from the controller's
-// answer then tells it nothing, unless race B makes it act on that version.
+// All that a leader does with that knowledge is to propose the broker when it fetches. With
+// `loose-timing` it may or may not, so every run is still there. A version whose ISR the leader has
+// from the controller's answer then tells it nothing, unless race B makes it act on that version.
 
 #pragma once
 

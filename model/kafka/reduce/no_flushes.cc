@@ -3,7 +3,10 @@
 namespace replicheck::kafka {
 namespace {
 
-bool WipesAreFree(const Config& config) { return !config.has_own_limit(Fault::kDiskWipe); }
+// Otherwise the proof would raise false alarms.
+bool WipesAreFree(const Config& config) {
+  return !config.has_own_limit(Fault::kDiskWipe) && !config.allows(Fault::kLogHole);
+}
 
 }  // namespace
 
@@ -11,8 +14,11 @@ ReductionInfo NoFlushesInfo() {
   return {.name = "no-flushes",
           .field = &Reductions::no_flushes,
           .switched_by = ReductionInfo::Switch::kReductionOption,
-          .sound_with = LossFeatures() - Features{"log-holes"},
-          .needs = WipesAreFree,
+          .owes = Owes::kMatchingSteps,
+          .needs =
+              [](const Config& config, const Observed& observed) {
+                return AsksOnlyAboutLosses(config, observed) && WipesAreFree(config);
+              },
           .only_for_proofs = true};
 }
 

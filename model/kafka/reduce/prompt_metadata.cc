@@ -9,11 +9,12 @@ namespace {
 bool FollowingChangesOnlyTheRole(const State& state, BrokerId id) {
   const Broker& broker = state.broker(id);
   // A former leader would forget its waiting writes, and a late message could be replaced.
-  if (broker.role != Role::kNone || broker.late != Late::kNone) return false;
-  if (broker.new_min_isr != state.controller.new_min_isr) return false;
   const bool would_cut_log = broker.cache.empty() && broker.log.leo() > broker.hw;
-  return !would_cut_log && !broker.unregistered && !broker.flushing &&
-         !state.overlooked.contains(id);
+  return GUARD(broker.role == Role::kNone) && GUARD(broker.unread_versions == 1) &&
+         GUARD(broker.late == Late::kNone) &&
+         GUARD(broker.new_min_isr == state.controller.new_min_isr) && GUARD(!would_cut_log) &&
+         GUARD(!broker.unregistered) && GUARD(!broker.flushing) &&
+         GUARD(!state.overlooked.contains(id));
 }
 
 }  // namespace
@@ -22,10 +23,10 @@ ReductionInfo PromptMetadataInfo() {
   return {.name = "prompt-metadata",
           .field = &Reductions::prompt_metadata,
           .switched_by = ReductionInfo::Switch::kReductionOption,
-          .sound_with = (LossFeatures() | Features{"more than losses", "offset watcher"}),
-          .needs = [](const Config& config) { return !config.rules.skip_same_leader; },
+          .owes = Owes::kMatchingSteps,
+          .needs = [](const Config&, const Observed& observed) { return !observed.fair_loops; },
           .only_for_proofs = true,
-          .builds_on = &Reductions::epoch_order};
+          .builds_on = {&Reductions::epoch_order}};
 }
 
 void FollowAtOnce(const Config& config, State& state) {

@@ -4,11 +4,24 @@
 
 namespace replicheck::kafka {
 
+namespace {
+
+void ForgetViews(const Config& config, int old_versions, State& state) {
+  state.controller.view = {};
+  for (int index = 0; index < old_versions; ++index) state.backlog[index].view = {};
+  for (int i = 0; i < config.broker_count(); ++i) {
+    state.brokers.values[i].view = {};
+    state.brokers.values[i].timed_out = {};
+  }
+}
+
+}  // namespace
+
 ReductionInfo ReadVersionsInfo() {
   return {.name = "read-versions",
           .field = &Reductions::read_versions,
           .switched_by = ReductionInfo::Switch::kNone,
-          .sound_with = UsualFeatures() | FocusFeatures() | Features{"fine-timing"}};
+          .owes = Owes::kSameSteps};
 }
 
 void ForgetReadVersions(const Config& config, State& state) {
@@ -20,16 +33,23 @@ void ForgetReadVersions(const Config& config, State& state) {
     const Broker& broker = state.brokers.values[i];
     most_unread = std::max<int>(most_unread, broker.unread_versions);
     unread_by_leaders =
-        std::max(unread_by_leaders, broker.unread_versions - (broker.leads() ? 0 : 1));
+        std::max(unread_by_leaders, broker.unread_versions - (GUARD(!broker.leads()) ? 1 : 0));
   }
   const int kept = std::max(most_unread - 1, 0);
   std::fill(state.backlog.begin() + kept, state.backlog.end(), OldVersion{});
-  // With fine timing a leader also reads it as it takes up the newest version.
-  if (config.fine_timing) return;
-  if (unread_by_leaders == 0) {
-    state.controller.unfenced_since = {};
-  } else if (unread_by_leaders == kept) {
-    state.backlog[kept - 1].unfenced_since = {};
+  if (!config.fine_timing || config.loose_timing) ForgetViews(config, kept, state);
+  if (!config.loose_timing) state.known_fenced = {};  // The views tell as much.
+  for (const BrokerId id : state.back_once) {
+    if (state.broker(id).late != Late::kOutdatedFetch) state.back_once.erase(id);
+  }
+  for (const BrokerId id : state.fenced_senders) {
+    const Late late = state.broker(id).late;
+    if (late != Late::kFetch && late != Late::kOutdatedFetch) state.fenced_senders.erase(id);
+  }
+  state.known_back = state.known_back & state.back_once;
+  if (unread_by_leaders == 0) state.controller.unfenced_since = {};
+  for (int age = std::max(unread_by_leaders, 1); age <= kept; ++age) {
+    state.backlog[age - 1].unfenced_since = {};
   }
 }
 

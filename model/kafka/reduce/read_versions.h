@@ -2,7 +2,8 @@
 //
 // A broker looks only at its unread versions, and one that restarts gets only the newest. No
 // word reads a version, so that holds from any start, under any assumption and for each single
-// step.
+// step. It also clears the leaders' views and lag timers where no step reads them: without fine
+// timing, and with `loose-timing`.
 
 #pragma once
 

@@ -5,44 +5,58 @@
 #include "model/kafka/reduce/endless_runs.h"
 #include "model/kafka/reduce/epoch_order.h"
 #include "model/kafka/reduce/epoch_ranks.h"
-#include "model/kafka/reduce/failing_expansions.h"
 #include "model/kafka/reduce/highest_hws.h"
 #include "model/kafka/reduce/idle_positions.h"
+#include "model/kafka/reduce/idle_proposals.h"
 #include "model/kafka/reduce/idle_versions.h"
 #include "model/kafka/reduce/known_returns.h"
 #include "model/kafka/reduce/late_fetches.h"
-#include "model/kafka/reduce/lesser_faults.h"
-#include "model/kafka/reduce/newest_versions.h"
+#include "model/kafka/reduce/loose_timing.h"
 #include "model/kafka/reduce/no_flushes.h"
-#include "model/kafka/reduce/prompt_answers.h"
+#include "model/kafka/reduce/one_write.h"
 #include "model/kafka/reduce/prompt_metadata.h"
 #include "model/kafka/reduce/prompt_restarts.h"
 #include "model/kafka/reduce/read_versions.h"
 #include "model/kafka/reduce/settled_states.h"
 #include "model/kafka/reduce/symmetry.h"
 #include "model/kafka/reduce/unchanged_answers.h"
+#include "model/kafka/reduce/unknown_disks.h"
 
 namespace replicheck::kafka {
 
+namespace {
+
+Config Narrowed(Config config, const Observed& observed, const Reductions& reductions) {
+  if (reductions.unchanged_answers) NarrowToUnchangedAnswers(config);
+  if (reductions.loose_timing) LoosenTiming(observed, config);
+  if (reductions.idle_positions) LetLeadersDropAnyFollower(config);
+  if (reductions.unknown_disks) LetElectionsWait(config);
+  if (reductions.one_write) NarrowToOneWrite(config);
+  return config;
+}
+
+}  // namespace
+
 Reducer::Reducer(const Config& config, const Observed& observed, const Reductions& reductions)
-    : config_(config),
+    : config_(Narrowed(config, observed, reductions)),
       observed_(observed),
       reductions_(reductions),
       symmetry_(config.broker_count()),
       has_places_(config.has_zones_or_operations()),
       bounds_lag_(NeedsLagBound(config, reductions)),
-      endless_limits_(EndlessLimits(config, reductions)) {
-  if (reductions.failing_expansions || reductions.known_returns) LetExpansionsFail(config_);
-  if (reductions.unchanged_answers) NarrowToUnchangedAnswers(config_);
-  if (reductions.late_fetches) NarrowToHarmfulLateFetches(config_);
+      endless_limits_(EndlessLimits(config_, reductions)) {}
+
+// Unused fields hold the first epoch, so renumbering never removes it. A run without end that
+// starts one later then merges with itself sooner.
+Epoch Reducer::first_epoch() const {
+  return config_.unlimited() && reductions_.epoch_ranks ? Later(kFirstEpoch) : kFirstEpoch;
 }
 
 Scope Reducer::ScopeIn(const State& state) const {
   Scope scope;
   if (reductions_.epoch_order) NarrowToNewestEpoch(state, scope);
-  if (reductions_.newest_versions) NarrowToNewestVersions(scope);
-  if (reductions_.prompt_answers) NarrowToPromptAnswers(config_, state, scope);
   if (reductions_.dead_fields) NarrowToReturningBrokers(observed_, scope);
+  scope.stale_views = !reductions_.idle_proposals || config_.ever(&Rules::late_fetch_while_fenced);
   return scope;
 }
 
@@ -51,14 +65,16 @@ Scope Reducer::ScopeIn(const State& state) const {
   if (config_.unlimited() && !HasRoomForAStep(config_, endless_limits_, state)) return;
   AddSteps(config_, state, ScopeIn(state), steps);
   if (config_.unlimited() && observed_.fair_loops) AddEndOfFaults(config_, state, steps);
+  if (reductions_.idle_proposals) AddLastProposals(config_, state, steps);
+  if (reductions_.unknown_disks) AddAnyReport(config_, state, steps);
   if (reductions_.settled_states) DropSettledStates(config_, observed_, steps);
-  if (reductions_.lesser_faults) DropLesserFaults(config_, state, steps);
-  for (auto& step : steps.all()) ClearAfterEachStep(step.state);
+  for (auto& [next, action] : steps.all()) {
+    if (reductions_.late_fetches) KeepPositionOfFenced(state, action, next);
+    ClearAfterEachStep(next);
+  }
 }
 
 void Reducer::ClearAfterEachStep(State& state) const {
-  if (reductions_.dead_fields && config_.flush_lags()) FinishDeadFlushes(config_, observed_, state);
-  if (reductions_.late_fetches) DropHarmlessLateFetches(config_, state);
   if (reductions_.dead_fields && reductions_.epoch_order) ClearPositionsOutsideIsr(config_, state);
 }
 
@@ -66,29 +82,40 @@ void Reducer::ClearAfterEachStep(State& state) const {
   const bool epoch_order = reductions_.epoch_order;
   if (bounds_lag_) SkipOldestVersions(config_, state);
   if (reductions_.highest_hws) RaiseHws(config_, state);
+  if (reductions_.unknown_disks) ForgetNewDisks(config_, state);
   if (reductions_.no_flushes) ForgetFlushes(config_, state);
-  if (reductions_.prompt_restarts) RestartAtOnce(config_, state);
   if (reductions_.dead_fields) ClearDeadFields(config_, observed_, epoch_order, state);
   if (epoch_order) ForgetEarlierEpochs(config_, state);
+  if (reductions_.late_fetches) DeliverLateFetches(config_, state);
+  if (reductions_.idle_proposals) WithdrawIdleProposals(state);
+  if (reductions_.idle_proposals) ClearAfterEachStep(state);
+  if (reductions_.prompt_restarts) RestartAtOnce(config_, state);
   if (reductions_.idle_positions) ForgetIdlePositions(config_, state);
   if (reductions_.empty_epochs) ForgetEmptyEpochs(config_, state);
   if (reductions_.known_returns) ForgetReturns(config_, state);
+  if (reductions_.known_returns) RemoveRepeatedVersions(config_, state);
   if (reductions_.prompt_metadata) FollowAtOnce(config_, state);
   if (reductions_.dead_fields && epoch_order) ClearDeadFieldsOfEpoch(config_, observed_, state);
   if (reductions_.idle_versions) RemoveIdleVersions(config_, state);
   if (reductions_.read_versions) ForgetReadVersions(config_, state);
   if (reductions_.epoch_ranks) RenumberEpochs(config_, state);
+  Sort(state);
+}
+
+void Reducer::Sort(State& state) const {
   if (reductions_.symmetry) SortBrokers(config_, symmetry_, has_places_, state);
 }
 
 bool Reducer::IsOutOfReach(const State& state) const {
   return (config_.unlimited() && !HasRoomForAStep(config_, endless_limits_, state)) ||
-         (reductions_.highest_hws && MayCutToOwnHw(config_, state));
+         (reductions_.highest_hws && MayCutToOwnHw(config_, state)) ||
+         (reductions_.one_write && LacksOwnRecord(config_, state));
 }
 
 Limits Reducer::ReducedLimits(int faults) const {
   Limits most = config_.unlimited() ? endless_limits_ : LimitsWithin(config_, faults);
   if (config_.unlimited() && observed_.fair_loops) most.faults = kUnlimitedFaults;
+  if (reductions_.read_versions && !config_.fine_timing) most.views = false;
   if (reductions_.dead_fields) NarrowToLiveFields(observed_, most);
   if (reductions_.epoch_order && !config_.unlimited()) NarrowToVersionsOfOneEpoch(config_, most);
   return most;

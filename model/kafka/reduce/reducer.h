@@ -19,9 +19,15 @@ class Reducer {
   // What the protocol gets. A reduction may have taken something away.
   const Config& narrowed_config() const { return config_; }
 
+  Epoch first_epoch() const;
   void AddReducedSteps(const State& state, KafkaSteps& steps) const;
+  // AddReducedSteps does this too. It is not in Reduce: a later state cannot tell that these fields
+  // are dead, so a replay would reach other keys than the search did. No trace shows them.
+  void ClearAfterEachStep(State& state) const;
   // Maps states that have the same future to one of them.
   void Reduce(State& state) const;
+  // The last part of Reduce: symmetry alone.
+  void Sort(State& state) const;
   // Whether the search cannot vouch for what follows this state.
   bool IsOutOfReach(const State& state) const;
   // How large the fields of a reduced state can get.
@@ -29,9 +35,6 @@ class Reducer {
 
  private:
   Scope ScopeIn(const State& state) const;
-  // Not in Reduce: a later state cannot tell that these fields are dead, so a replay would reach
-  // other keys than the search did. No trace shows them.
-  void ClearAfterEachStep(State& state) const;
 
   Config config_;
   Observed observed_;

@@ -1,38 +1,50 @@
 #include "model/kafka/reduce/reductions.h"
 
-#include <vector>
+#include <algorithm>
 
 #include "model/kafka/reduce/dead_fields.h"
 #include "model/kafka/reduce/empty_epochs.h"
 #include "model/kafka/reduce/epoch_order.h"
 #include "model/kafka/reduce/epoch_ranks.h"
-#include "model/kafka/reduce/failing_expansions.h"
 #include "model/kafka/reduce/highest_hws.h"
 #include "model/kafka/reduce/idle_positions.h"
+#include "model/kafka/reduce/idle_proposals.h"
 #include "model/kafka/reduce/idle_versions.h"
 #include "model/kafka/reduce/known_returns.h"
 #include "model/kafka/reduce/late_fetches.h"
-#include "model/kafka/reduce/lesser_faults.h"
-#include "model/kafka/reduce/newest_versions.h"
+#include "model/kafka/reduce/loose_timing.h"
 #include "model/kafka/reduce/no_flushes.h"
-#include "model/kafka/reduce/prompt_answers.h"
+#include "model/kafka/reduce/one_write.h"
 #include "model/kafka/reduce/prompt_metadata.h"
 #include "model/kafka/reduce/prompt_restarts.h"
 #include "model/kafka/reduce/read_versions.h"
 #include "model/kafka/reduce/settled_states.h"
 #include "model/kafka/reduce/symmetry.h"
 #include "model/kafka/reduce/unchanged_answers.h"
+#include "model/kafka/reduce/unknown_disks.h"
 
 namespace replicheck::kafka {
 
-// Checkpoints list the reductions that are off in this order.
+namespace {
+
+// A start, an assumption and previous() each see the states on the way, so no step may move.
+// previous() also sees each single step.
+bool SuitsFocus(const ReductionInfo& info, const Observed& observed) {
+  if (info.owes == Owes::kSameSteps) return true;
+  if (observed.single_steps) return false;
+  const bool keeps_states = info.owes == Owes::kMatchingSteps && !info.only_for_proofs;
+  return keeps_states || !(observed.saved_start || observed.assumptions);
+}
+
+}  // namespace
+
 std::span<const ReductionInfo> ReductionTable() {
   static const std::vector<ReductionInfo> table = {
-      SymmetryInfo(),          DeadFieldsInfo(),       EpochOrderInfo(),     EpochRanksInfo(),
-      LateFetchesInfo(),       LesserFaultsInfo(),     NewestVersionsInfo(), PromptAnswersInfo(),
-      ReadVersionsInfo(),      UnchangedAnswersInfo(), PromptMetadataInfo(), PromptRestartsInfo(),
-      HighestHwsInfo(),        NoFlushesInfo(),        SettledStatesInfo(),  IdleVersionsInfo(),
-      FailingExpansionsInfo(), KnownReturnsInfo(),     EmptyEpochsInfo(),    IdlePositionsInfo()};
+      SymmetryInfo(),         ReadVersionsInfo(),   EpochRanksInfo(),   DeadFieldsInfo(),
+      UnchangedAnswersInfo(), LooseTimingInfo(),    EpochOrderInfo(),   PromptMetadataInfo(),
+      HighestHwsInfo(),       PromptRestartsInfo(), NoFlushesInfo(),    SettledStatesInfo(),
+      IdleVersionsInfo(),     KnownReturnsInfo(),   EmptyEpochsInfo(),  IdlePositionsInfo(),
+      IdleProposalsInfo(),    LateFetchesInfo(),    UnknownDisksInfo(), OneWriteInfo()};
   return table;
 }
 
@@ -57,21 +69,23 @@ Reductions ForTraces(Reductions wanted) {
   return wanted;
 }
 
-Reductions SoundReductions(const Config& config, const Features& features, Reductions wanted) {
-  const auto is_sound = [&](const ReductionInfo& info, const Config& narrowed) {
-    return info.sound_with.includes(features) && info.needs(narrowed) &&
-           (info.builds_on == nullptr || wanted.*info.builds_on);
-  };
-  // `epoch-order` needs failing expansions in some releases, and they are of no use without it.
+Reductions SoundReductions(const Config& config, const Observed& observed, Reductions wanted) {
   Config narrowed = config;
-  if (wanted.failing_expansions && is_sound(FailingExpansionsInfo(), config)) {
-    LetExpansionsFail(narrowed);
-  }
   for (const ReductionInfo& info : ReductionTable()) {
-    if (!is_sound(info, narrowed)) wanted.*info.field = false;
+    wanted.*info.field &=
+        SuitsFocus(info, observed) && info.needs(narrowed, observed) &&
+        std::ranges::all_of(info.builds_on, [&](auto earlier) { return wanted.*earlier; });
+    if (info.field == &Reductions::loose_timing && wanted.loose_timing)
+      LoosenTiming(observed, narrowed);
   }
-  if (!wanted.epoch_order) wanted.failing_expansions = false;
+  // With no views to forget and no order to gain, it would only add states.
+  wanted.loose_timing &= wanted.epoch_order || config.rules.isr_eligibility;
   return wanted;
+}
+
+bool AsksOnlyAboutLosses(const Config& config, const Observed& observed) {
+  const auto [retrying_producer, reader, offset_watcher, application] = config.clients;
+  return !observed.more_than_losses && !retrying_producer && !offset_watcher && !application;
 }
 
 }  // namespace replicheck::kafka

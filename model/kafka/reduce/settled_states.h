@@ -16,6 +16,7 @@ namespace replicheck::kafka {
 
 ReductionInfo SettledStatesInfo();
 
+bool IsSettled(const Config& config, const Observed& observed, const State& state);
 void DropSettledStates(const Config& config, const Observed& observed, KafkaSteps& steps);
 
 }  // namespace replicheck::kafka

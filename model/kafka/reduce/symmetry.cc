@@ -75,11 +75,12 @@ class BrokerRenamer : public VisitsFieldsInUse {
 }  // namespace
 
 ReductionInfo SymmetryInfo() {
-  return {.name = "symmetry",
-          .field = &Reductions::symmetry,
-          .switched_by = ReductionInfo::Switch::kOwnOption,
-          .sound_with = (UsualFeatures() | FocusFeatures() | Features{"fine-timing"}) -
-                        Features{"fair loops", "fair loops in one epoch"}};
+  return {
+      .name = "symmetry",
+      .field = &Reductions::symmetry,
+      .switched_by = ReductionInfo::Switch::kOwnOption,
+      .owes = Owes::kSameSteps,
+      .needs = [](const Config&, const Observed& observed) { return GUARD(!observed.fair_loops); }};
 }
 
 State Renamed(const Config& config, const State& state, const Renaming& renaming) {

@@ -135,7 +135,7 @@ std::vector<Word> AllWords() {
     {kBroker, "starting", kBoolean, [](R r) -> Value { return r.broker().unregistered; }},
     {kBroker, "zone", kBrokers, ZoneMates, kZones},
     {kBroker, "upgraded", kBoolean,
-     [](R r) -> Value { return r.broker().stage != kafka::Stage::kFirst; }, kStepOrder},
+     [](R r) -> Value { return r.broker().stage != kafka::UpgradeStage::kFirst; }, kStepOrder},
     {kBroker, "acting", kBoolean, [](R r) -> Value { return r.state.acting_leader() == r.owner; }},
     {kBroker, "hw", kInteger, [](R r) { return Real(r, r.broker().hw); }, kHws},
     {kBroker, "leo", kInteger, [](R r) { return Real(r, r.broker().log.leo()); }},

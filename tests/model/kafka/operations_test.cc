@@ -110,20 +110,21 @@ TEST(StayingDown, AsksNoLivenessOfRandomRuns) {
 TEST(Upgrades, TakeEachRuleFromTheNodeOrTheVersionThatDecidesIt) {
   const Config config = ConfigOf("--kafka-version 3.3 --upgrade-to 4.4");
   const auto first_stage_with = [&](RuleField rule) {
-    for (const Stage stage : {Stage::kFirst, Stage::kNewBinary, Stage::kNewMetadataVersion}) {
+    for (const UpgradeStage stage :
+         {UpgradeStage::kFirst, UpgradeStage::kNewBinary, UpgradeStage::kNewMetadataVersion}) {
       if (config.rules_at(stage).*rule) return stage;
     }
-    return Stage::kNewFeatures;
+    return UpgradeStage::kNewFeatures;
   };
   for (const RuleField rule : {&Rules::strict_min_isr, &Rules::truncate_before_hw,
                                &Rules::shrink_on_reregistration, &Rules::kraft_unclean_config}) {
-    EXPECT_EQ(first_stage_with(rule), Stage::kNewBinary) << RuleOf(rule).name;
+    EXPECT_EQ(first_stage_with(rule), UpgradeStage::kNewBinary) << RuleOf(rule).name;
   }
   for (const RuleField rule : {&Rules::isr_broker_epoch, &Rules::fetch_broker_epoch,
                                &Rules::no_bump_on_shrink, &Rules::report_failed_directory}) {
-    EXPECT_EQ(first_stage_with(rule), Stage::kNewMetadataVersion) << RuleOf(rule).name;
+    EXPECT_EQ(first_stage_with(rule), UpgradeStage::kNewMetadataVersion) << RuleOf(rule).name;
   }
-  EXPECT_EQ(first_stage_with(&Rules::elr), Stage::kNewFeatures);
+  EXPECT_EQ(first_stage_with(&Rules::elr), UpgradeStage::kNewFeatures);
   EXPECT_TRUE(config.last_rules() == ConfigOf("").rules);
 }
 

@@ -13,6 +13,7 @@
 #include "checker/level_search.h"
 #include "checker/model_task.h"
 #include "properties/kafka/property_spec.h"
+#include "tests/model/kafka/random_settings.h"
 
 namespace replicheck::kafka {
 
@@ -179,7 +180,7 @@ inline void ExpectProofCovers(const Config& config, const Reductions& reductions
 }
 
 inline Reductions AllButSettledStates() {
-  Reductions reductions = AllReductions();
+  Reductions reductions = AllForCountedWrites();
   reductions.settled_states = false;
   return reductions;
 }

@@ -88,6 +88,12 @@ inline std::string SearchableOperations(unsigned seed, const std::array<int, 3>&
                                                            : RandomOperations(seed, 2, 1, 1);
 }
 
+inline Reductions AllForCountedWrites() {
+  Reductions reductions = AllReductions();
+  reductions.one_write = false;
+  return reductions;
+}
+
 inline Config ConfigOf(const std::string& options) {
   return ReadConfig(testing::OptionsOfWords(options)).value();
 }

@@ -17,11 +17,12 @@ void ExpectSameOutlines(const std::string& options) {
   EXPECT_THAT(Missing(kept.outlines, all.outlines), ::testing::IsEmpty());
   EXPECT_TRUE(all.complete);
   EXPECT_LT(kept.states, all.states);
-  ExpectProofCovers(config, AllReductions(), all.outlines);
+  ExpectProofCovers(config, AllForCountedWrites(), all.outlines);
   ExpectProofCovers(config, AllButSettledStates(), all.outlines);
 }
 
-TEST(Oracle, ReductionsKeepEveryOutlineWithThreeReplicasAndTwoFaults) {
+// With fine timing, a search that prunes nothing has room for only one fault.
+TEST(Oracle, ReductionsKeepEveryOutlineWithThreeReplicas) {
   for (const char* cluster :
        {// With all races and every kind of fault, the search would not fit in 8 GiB.
         ("4.4 --min-isr 2 --kills 0 --power-losses 0 --clean-restarts 0 --leader-moves 0 "
@@ -34,15 +35,17 @@ TEST(Oracle, ReductionsKeepEveryOutlineWithThreeReplicasAndTwoFaults) {
         // Without lost logs fewer outlines are reached, so a wrong one cannot hide among them.
         "2.8 --acks all --min-isr 2 --power-losses 0 --disk-wipes 0", "2.8 --acks all --min-isr 2",
         "2.6 --acks all --min-isr 2 --kills 0 --power-losses 0", "0.11 --acks all --min-isr 2"}) {
-    ExpectSameOutlines(
-        absl::StrCat("--replicas 3 --writes 1 --faults 2 --kafka-version ", cluster));
+    ExpectSameOutlines(absl::StrCat(
+        "--fine-timing off --replicas 3 --writes 1 --faults 2 --kafka-version ", cluster));
   }
-  for (int seed = 0; seed < SeedCount(0); ++seed) ExpectSameOutlines(RandomSettings(seed, 3, 1, 2));
+  ExpectSameOutlines("--kafka-version 4.4 --min-isr 2 --writes 1 --faults 1");
+  for (int seed = 0; seed < SeedCount(0); ++seed) ExpectSameOutlines(RandomSettings(seed, 3, 1, 1));
 }
 
 // Here an answer can be rewritten, and `unchanged-answers` leaves that out.
 TEST(Oracle, RewrittenAnswersDoNoHarmWithThreeRecords) {
-  ExpectSameOutlines("--kafka-version 3.9.0 --min-isr 2 --writes 3 --leader-moves 1");
+  ExpectSameOutlines(
+      "--kafka-version 3.9.0 --min-isr 2 --writes 3 --leader-moves 1 --fine-timing off");
 }
 
 TEST(Oracle, ReductionsKeepEveryOutlineWithAHoleInALog) {

@@ -7,13 +7,11 @@
 namespace replicheck::kafka {
 namespace {
 
-TEST(Features, AMadeUpOneTurnsEveryReductionOff) {
-  const Config config = ConfigOf("--kafka-version 4.1 --min-isr 2 --faults 2");
-  const Features real = FeaturesOfCheck(config, {});
-  Reductions all = AllReductions();
-  all.failing_expansions = false;  // It is for older releases.
-  EXPECT_TRUE(SoundReductions(config, real, AllReductions()) == all);
-  EXPECT_TRUE(SoundReductions(config, real | Features{"made-up"}, AllReductions()) == Reductions{});
+TEST(Features, EveryRuleAndFaultHasBeenArguedFor) {
+  for (const RuleInfo& rule : RuleTable())
+    EXPECT_TRUE(ArguedFeatures().contains(rule.name)) << rule.name;
+  for (const FaultInfo& info : kFaults)
+    EXPECT_TRUE(ArguedFeatures().contains(info.option)) << info.option;
 }
 
 TEST(Features, WithNoReductionTheModelIsTheProtocolItself) {
@@ -31,22 +29,14 @@ TEST(Features, WithNoReductionTheModelIsTheProtocolItself) {
 
 TEST(Features, EveryRuleFaultAndSettingThatIsInUseIsOne) {
   const Config config = ConfigOf("--kafka-version 4.0 --rule elr=on --kills 1 --late-messages off");
-  const std::set<std::string> names = FeaturesOfCheck(config, {.broker_views = true}).names;
+  const Features names = FeaturesOf(config);
   for (const RuleInfo& rule : RuleTable()) {
     EXPECT_EQ(names.contains(rule.name), config.rules.*rule.field) << rule.name;
   }
   for (const FaultInfo& info : kFaults) {
     EXPECT_EQ(names.contains(info.option), info.fault == Fault::kKill) << info.option;
   }
-  EXPECT_THAT(names, ::testing::IsSupersetOf({"late-messages", "min-isr", "broker views"}));
-}
-
-TEST(Features, TheListOfRelease1IsClosed) {
-  EXPECT_EQ(Release1Features().names.size(), 80);
-  for (const FaultInfo& info : kFaults) {
-    EXPECT_EQ(info.in_any_faults, Release1Features().names.contains(info.option)) << info.option;
-  }
-  EXPECT_THROW(Release1Features() - Features{"misspelt"}, std::logic_error);
+  EXPECT_THAT(names, ::testing::IsSupersetOf({"late-messages", "min-isr"}));
 }
 
 TEST(Features, EveryReductionHasARow) {

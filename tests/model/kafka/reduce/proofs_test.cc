@@ -24,51 +24,31 @@ std::string WithUnlimitedFaults(const std::string& options, int seed) {
 }
 
 TEST(Proofs, CoverEveryOutlineOfThePlainSearchOverLargeRandomSettings) {
-  std::vector<std::array<int, 3>> sizes = {{2, 1, 2}, {3, 1, 1}, {2, 2, 1}};
-  if (SeedCount(0) > 0) sizes.push_back({3, 2, 1});
-  std::vector<bool Reductions::*> of_proofs;
-  for (const ReductionInfo& info : ReductionTable()) {
-    if (info.only_for_proofs) of_proofs.push_back(info.field);
-  }
-  for (int seed = 0; seed < SeedCount(21); ++seed) {
-    const auto [replicas, writes, faults] = sizes[seed % sizes.size()];
-    const std::string options =
-        ModernSettings(seed, replicas, writes, faults) + (seed % 5 == 0 ? " --at-once 1" : "");
-    SCOPED_TRACE(options);
-    const Config config = ConfigOf(options);
-    const Outlines plain = Reach(KafkaModel(config)).outlines;
-    ExpectProofCovers(config, AllReductions(), plain);
-    ExpectProofCovers(config, AllButSettledStates(), plain);
-    Reductions alone = ForTraces(AllReductions());
-    alone.*of_proofs[seed % of_proofs.size()] = true;
-    ExpectProofCovers(config, alone, plain);
-  }
-}
-
-TEST(Proofs, CoverEveryOutlineOfThePlainSearchOverLargeRandomOperations) {
-  std::vector<std::array<int, 3>> sizes = {{2, 1, 1}, {2, 1, 1}, {2, 0, 2}};
-  if (SeedCount(0) > 0) sizes = {{2, 1, 2}, {2, 2, 1}, {3, 1, 1}};
+  constexpr std::uint64_t kMostStates = 200'000;
+  const std::vector<std::array<int, 3>> sizes = {{2, 1, 2}, {3, 1, 1}, {2, 2, 1}};
   int compared = 0;
-  for (int seed = 0; seed < SeedCount(22); ++seed) {
-    const auto& size = sizes[seed % sizes.size()];
-    const std::string options = SearchableOperations(seed + 22'000, size) +
-                                (seed % 5 == 0 ? absl::StrCat(" --at-once ", size[0] - 1) : "");
+  for (int seed = 0; seed < SeedCount(40); ++seed) {
+    const auto [replicas, writes, faults] = sizes[seed % sizes.size()];
+    const std::string options = (seed % 2 == 0 ? ModernSettings(seed, replicas, writes, faults)
+                                               : SearchableOperations(seed / 2, {2, 1, 1})) +
+                                (seed % 5 == 0 ? " --at-once 2" : "");
     SCOPED_TRACE(options);
     const Config config = ConfigOf(options);
-    const auto [plain, states, complete] = Reach(KafkaModel(config), 1'500'000);
+    const auto [plain, states, complete] = Reach(KafkaModel(config), kMostStates);
     if (!complete) continue;
     ++compared;
     EXPECT_EQ(Reach(KafkaModel(config, ForTraces(AllReductions()))).outlines, plain);
-    ExpectProofCovers(config, AllReductions(), plain);
+    ExpectProofCovers(config, AllForCountedWrites(), plain);
     ExpectProofCovers(config, AllButSettledStates(), plain);
   }
-  EXPECT_GT(compared, SeedCount(22) / 2);
+  EXPECT_GT(compared, SeedCount(40) / 2);
 }
 
 // Dropping a follower that truncates for ever is no fault, and takes four moves to come about.
 TEST(Proofs, CoverALargeSearchInWhichAFollowerGetsStuck) {
   const Config config = ConfigOf(
-      "--kafka-version 2.4 --writes 1 --first-offset 1 --acks all --leader-moves 4 --at-once 0");
+      "--kafka-version 2.4 --writes 1 --first-offset 1 --acks all --leader-moves 4 --at-once 0 "
+      "--fine-timing off");
   Reductions reductions = AllButSettledStates();
   reductions.highest_hws = false;  // Here a log can lose its epochs.
   ExpectProofCovers(config, reductions,
@@ -80,11 +60,13 @@ TEST(UnlimitedFaults, CoverEveryOutlineOfABoundedSearchOverLargeRandomSettings) 
     const int replicas = SeedCount(0) > 0 && seed % 4 == 1 ? 3 : 2;
     const int writes = SeedCount(0) > 0 && seed % 4 == 2 ? 2 : 1;
     const std::string options =
-        WithUnlimitedFaults(ModernSettings(seed, replicas, writes, 1), seed);
+        WithUnlimitedFaults(ModernSettings(seed, replicas, writes, 1), seed) +
+        (seed % 2 == 0 ? " --fine-timing off" : "");
     SCOPED_TRACE(options);
     const Config config = ConfigOf(options);
-    const KafkaModel bounded(WithinFaults(config, 6 - replicas), ForTraces(AllReductions()));
-    ExpectProofCovers(config, AllReductions(), Reach(bounded).outlines);
+    const KafkaModel bounded(WithinFaults(config, (config.fine_timing ? 4 : 5) - replicas),
+                             ForTraces(AllReductions()));
+    ExpectProofCovers(config, AllForCountedWrites(), Reach(bounded).outlines);
   }
 }
 

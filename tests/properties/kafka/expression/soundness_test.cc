@@ -116,7 +116,7 @@ TEST(ExpressionSoundness, TheComparisonNoticesAWordThatHidesItsNeeds) {
                         })->needs;
     const std::vector<Expression> probes = ProbesFor(needs, 1);
     const std::string settings =
-        "--kafka-version 4.1 --replicas 2 --writes 2 --kills 1 --leader-moves 1";
+        "--kafka-version 4.1 --replicas 2 --writes 2 --kills 1 --leader-moves 1 --fine-timing off";
     EXPECT_FALSE(Combinations(settings, {}, probes, true) ==
                  Combinations(settings, needs, probes, true))
         << name;

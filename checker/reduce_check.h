@@ -1,0 +1,50 @@
+// Checks a model's Reduce along random runs: a state and its reduced form must have the same hits,
+// and the reduced form must match each step.
+
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "checker/property.h"
+#include "checker/random_run.h"
+
+namespace replicheck {
+
+template <Model M>
+bool ReducedFormMatches(const M& model, const std::vector<Property<M>>& properties,
+                        const typename M::State& before, typename M::State after) {
+  auto reduced = before;
+  model.Reduce(reduced);
+  model.Reduce(after);
+  const auto is_hidden = [&](const Property<M>& p) { return p.IsHit(before) && !p.IsHit(reduced); };
+  if (std::ranges::any_of(properties, is_hidden)) return false;
+  return SameBytes(reduced, after) ||
+         std::ranges::any_of(SuccessorsOf(model, reduced), [&](auto step) {
+           model.Reduce(step.state);
+           return SameBytes(step.state, after);
+         });
+}
+
+// Empty if Reduce has changed no state on the way.
+template <Model M>
+std::optional<bool> ReducePasses(const M& model, const std::vector<Property<M>>& properties,
+                                 std::uint64_t steps) {
+  constexpr int kLongestRun = 100;
+  std::optional<bool> passes;
+  for (std::uint64_t taken = 0, index = 0; taken < steps; ++index) {
+    const Run<M> run = RandomRunOf(model, {1, index, kLongestRun});
+    taken += run.states.size();
+    for (std::size_t i = 0; i < run.actions.size(); ++i) {
+      auto reduced = run.states[i];
+      model.Reduce(reduced);
+      if (SameBytes(reduced, run.states[i])) continue;
+      passes = ReducedFormMatches(model, properties, run.states[i], run.states[i + 1]);
+      if (!*passes) return false;
+    }
+  }
+  return passes;
+}
+
+}  // namespace replicheck

@@ -1,0 +1,1 @@
+replicheck_library(kafka_verify HOT DEPENDS replicheck_kafka)

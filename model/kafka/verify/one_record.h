@@ -1,0 +1,14 @@
+// The map of `one-write`: a state with all records but one erased.
+
+#pragma once
+
+#include "model/kafka/protocol/protocol.h"
+
+namespace replicheck::kafka {
+
+State WithOneRecord(const Config& config, const State& state, RecordId watched);
+
+// With one record, each epoch cache follows from its broker's log and role.
+void DeriveCaches(const Config& config, State& state);
+
+}  // namespace replicheck::kafka
