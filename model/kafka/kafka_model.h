@@ -43,7 +43,8 @@ class KafkaModel {
   const Reductions& reductions() const { return reducer_.reductions(); }
   const std::vector<Milestone>& milestones() const { return milestones_; }
 
-  // The same search, with the same reductions, of the runs that need no fine timing.
+  // The same search, with the same reductions, of the runs that need no fine timing. With unclean
+  // election it keeps new disks.
   KafkaModel WithoutFineTiming() const;
 
   std::vector<State> FirstStates() const;
